@@ -1,0 +1,97 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    depguard:
+      rules:
+        # The three rule packages do all input and output through their
+        # interfaces. The list is of what they may import, so a new way to
+        # reach the system is refused until someone thinks about it.
+        pure:
+          list-mode: strict
+          files:
+            - "**/smm/*.go"
+            - "**/smm/medianame/*.go"
+            - "**/renametask/*.go"
+            - "**/mailfolders/*.go"
+            - "!$test"
+          allow:
+            - bytes$
+            - cmp$
+            - context$
+            - crypto/rand$
+            - crypto/sha256$
+            - encoding/binary$
+            - encoding/hex$
+            - encoding/json$
+            - encoding/xml$
+            - errors$
+            - fmt$
+            - io$
+            - io/fs$
+            - iter$
+            - log/slog$
+            - maps$
+            - math
+            - path$
+            - path/filepath$
+            - regexp$
+            - slices$
+            - sort$
+            - strconv$
+            - strings$
+            - sync
+            - time$
+            - unicode
+            - github.com/bmatcuk/doublestar/v4$
+            - golang.org/x/net/html/charset$
+            - golang.org/x/sync
+            - golang.org/x/text
+            - github.com/folderkit/folderkit/smm$
+            - github.com/folderkit/folderkit/smm/medianame$
+        mail-stands-alone:
+          files:
+            - "**/mailfolders/**"
+          deny:
+            - pkg: github.com/folderkit/folderkit/smm
+              desc: mail code must not link the media packages
+            - pkg: github.com/folderkit/folderkit/renametask
+              desc: mail code must not link the media packages
+            - pkg: github.com/mark3labs
+              desc: only mcpadapter and the examples know MCP
+        adapter-chooses-no-driver:
+          files:
+            - "**/mcpadapter/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/folderkit/folderkit/smm/osfs
+              desc: drivers are chosen in examples
+            - pkg: github.com/folderkit/folderkit/renametask/
+              desc: drivers are chosen in examples
+            - pkg: github.com/folderkit/folderkit/mailfolders/
+              desc: drivers are chosen in examples
+  exclusions:
+    presets:
+      - std-error-handling
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
