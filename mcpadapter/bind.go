@@ -1,0 +1,145 @@
+package mcpadapter
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// A spec is what a client is told about a tool, besides its schemas.
+type spec struct {
+	name        string
+	title       string
+	description string
+	effect      effect
+	idempotent  bool // repeating a call changes nothing more; implied by reads
+	openWorld   bool // it reaches other machines
+}
+
+// An effect is what a tool changes.
+type effect int
+
+const (
+	reads   effect = iota
+	records        // the store, but none of the person's files
+	moves          // the person's files
+)
+
+// A tool is a library call that is ready to be added to a server.
+type tool struct {
+	spec
+	in, out reflect.Type
+	call    server.ToolHandlerFunc
+}
+
+// plainText is the result of a tool that has only text blocks, and so no
+// output schema.
+type plainText []string
+
+// A displayer is a result whose text block is something other than its JSON.
+type displayer interface{ display() string }
+
+// bind makes a tool of a function. In and Out give the tool its schemas.
+func bind[In, Out any](s spec, call func(context.Context, In) (Out, error)) tool {
+	return tool{
+		spec: s,
+		in:   reflect.TypeFor[In](),
+		out:  reflect.TypeFor[Out](),
+		call: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			in, err := decode[In](req.Params.Arguments)
+			if err != nil {
+				return nil, err
+			}
+			out, err := call(ctx, in)
+			if err != nil {
+				return nil, err
+			}
+			return encode(out)
+		},
+	}
+}
+
+func encode(out any) (*mcp.CallToolResult, error) {
+	switch out := out.(type) {
+	case plainText:
+		result := &mcp.CallToolResult{}
+		for _, text := range out {
+			result.Content = append(result.Content, mcp.NewTextContent(text))
+		}
+		return result, nil
+	case displayer:
+		return mcp.NewToolResultStructured(out, out.display()), nil
+	default:
+		text, err := marshal(out)
+		return mcp.NewToolResultStructured(out, string(text)), err
+	}
+}
+
+// marshal writes "Tom & Jerry" as it is, where json.Marshal would give a model
+// an escape to copy.
+func marshal(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+}
+
+// add gives the server those of the tools that the settings allow.
+func (s *settings) add(to *server.MCPServer, tools []tool) {
+	for _, name := range s.without {
+		if !slices.ContainsFunc(tools, func(t tool) bool { return t.name == name }) {
+			panic(fmt.Sprintf("mcpadapter.Without: this set has no tool %q", name))
+		}
+	}
+	var offered []server.ServerTool
+	for _, t := range tools {
+		if !slices.Contains(s.without, t.name) && (t.effect == reads || !s.readOnly) {
+			offered = append(offered, server.ServerTool{Tool: t.definition(), Handler: s.handler(t)})
+		}
+	}
+	to.AddTools(offered...)
+}
+
+func (t tool) definition() mcp.Tool {
+	def := mcp.Tool{
+		Name:           t.name,
+		Description:    t.description,
+		RawInputSchema: schemaOf(t.in),
+		Annotations: mcp.ToolAnnotation{
+			Title:           t.title,
+			ReadOnlyHint:    new(t.effect == reads),
+			DestructiveHint: new(t.effect == moves),
+			IdempotentHint:  new(t.effect == reads || t.idempotent),
+			OpenWorldHint:   new(t.openWorld),
+		},
+	}
+	if t.out != reflect.TypeFor[plainText]() {
+		def.RawOutputSchema = schemaOf(t.out)
+	}
+	return def
+}
+
+// handler turns every failure into a result, which the model gets to read,
+// where a protocol error would stop at the client.
+func (s *settings) handler(t tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, req mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.log.ErrorContext(ctx, "a tool panicked", "tool", t.name, "panic", cause, "stack", string(debug.Stack()))
+				result = mcp.NewToolResultError("internal error in " + t.name + ": this is a bug; tell the person, whose server log has the details")
+			}
+		}()
+		if result, err = t.call(ctx, req); err != nil {
+			return mcp.NewToolResultError(err.Error()), nil
+		}
+		return result, nil
+	}
+}

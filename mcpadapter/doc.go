@@ -1,0 +1,18 @@
+// Package mcpadapter offers folderkit's library calls as tools on an mcp-go
+// server. [AddMediaTools] and [AddMailTools] each add one set of tools to a
+// server that the host owns and serves.
+//
+// No rule about files or mail lives here. A tool is a description, a struct
+// for its arguments, a struct for its result and one library call, so whatever
+// a tool does, a Go program can do with the same call. The schemas are
+// generated from those structs.
+//
+// Every tool behaves alike:
+//
+//   - Arguments are read as models send them: null means absent, and "true",
+//     "false" and "12" are read as meant. An unknown name is an error that
+//     lists the known ones.
+//   - A failure, even a panic, is a result with isError whose text says what
+//     to do next. It never ends the server.
+//   - All four annotations are set, and [ReadOnly] follows from them.
+package mcpadapter

@@ -1,0 +1,37 @@
+package mcpadapter
+
+import "log/slog"
+
+// An Option changes how a set of tools is added.
+type Option func(*settings)
+
+type settings struct {
+	log      *slog.Logger
+	readOnly bool
+	without  []string
+}
+
+func newSettings(options []Option) *settings {
+	s := &settings{log: slog.New(slog.DiscardHandler)}
+	for _, apply := range options {
+		apply(s)
+	}
+	return s
+}
+
+// Without leaves out the named tools. A name that is not in the set being
+// added panics, since a typing error would otherwise offer a tool that the
+// host meant to withhold.
+func Without(names ...string) Option {
+	return func(s *settings) { s.without = append(s.without, names...) }
+}
+
+// ReadOnly leaves out every tool that changes anything, on disk or in the store.
+func ReadOnly() Option {
+	return func(s *settings) { s.readOnly = true }
+}
+
+// WithLogger logs panics, with their stacks. Nothing is logged by default.
+func WithLogger(log *slog.Logger) Option {
+	return func(s *settings) { s.log = log }
+}
