@@ -1,0 +1,191 @@
+package maildir
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/folderkit/folderkit/mailfolders"
+)
+
+// readers is well above the number of cores because a network share, or a disk
+// that is not cached, spends its time waiting.
+const readers = 16
+
+// A directory may be a mail folder, lead to some, or neither.
+type directory struct {
+	parent *directory
+	real   string   // on disk, with links resolved
+	id     string   // from the top, as spelled on disk
+	path   []string // the mail folder's; empty for the top
+	dotted bool     // named as in Maildir++
+}
+
+type walker struct {
+	group   *errgroup.Group
+	counts  bool
+	visited atomic.Int64
+
+	mu      sync.Mutex
+	folders []mailfolders.Folder
+}
+
+func walk(ctx context.Context, top string, counts bool) ([]mailfolders.Folder, error) {
+	real, err := filepath.Abs(top)
+	if err == nil {
+		real, err = filepath.EvalSymlinks(real)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the Maildir %s: %w; check the path", top, err)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(readers)
+	w := &walker{group: group, counts: counts}
+	group.Go(func() error { return w.visit(ctx, &directory{real: real}) })
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	// Where two directories spell one path, the same one must come first each time.
+	slices.SortFunc(w.folders, func(a, b mailfolders.Folder) int { return strings.Compare(a.ID, b.ID) })
+	return w.folders, nil
+}
+
+func (w *walker) visit(ctx context.Context, d *directory) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case len(d.path) > mailfolders.MaxDepth:
+		return fmt.Errorf("%w, under %q", mailfolders.ErrTooDeep, d.path[0])
+	case w.visited.Add(1) > mailfolders.MaxFolders:
+		return fmt.Errorf("%w; check that the path is the Maildir itself", mailfolders.ErrTooMany)
+	}
+
+	messages, subdirs, err := read(d.real)
+	switch {
+	case d.parent != nil && errors.Is(err, fs.ErrNotExist):
+		return nil // deleted since its parent was read
+	case d.dotted && errors.Is(err, fs.ErrPermission):
+		w.report(d, nil) // in Maildir++ it cannot hide other folders
+		return nil
+	case err != nil:
+		return fmt.Errorf("cannot read the Maildir: %w", err)
+	case d.dotted && len(messages) == 0:
+		return nil // .notmuch, .git and the like
+	}
+
+	for _, entry := range subdirs {
+		child, err := d.child(entry)
+		if err != nil {
+			return err
+		}
+		if child == nil {
+			continue
+		}
+		// Waiting for a free reader would deadlock once all of them wait.
+		visit := func() error { return w.visit(ctx, child) }
+		if !w.group.TryGo(visit) {
+			if err := visit(); err != nil {
+				return err
+			}
+		}
+	}
+
+	if len(messages) > 0 {
+		var counts *mailfolders.Counts
+		if w.counts {
+			counts = count(ctx, messages)
+		}
+		w.report(d, counts)
+	}
+	return ctx.Err()
+}
+
+func (w *walker) report(d *directory, counts *mailfolders.Counts) {
+	f := mailfolders.Folder{Path: d.path, ID: d.id, Counts: counts}
+	if d.parent == nil {
+		f.Path, f.Role = []string{inboxName}, mailfolders.Inbox
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.folders = append(w.folders, f)
+}
+
+// read sorts the subdirectories of dir into those that hold its messages and
+// those that may be folders.
+func read(dir string) (messages []string, subdirs []fs.DirEntry, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	var own []fs.DirEntry
+	for _, e := range entries {
+		switch name := e.Name(); {
+		case !e.IsDir() && e.Type()&fs.ModeSymlink == 0, name == "lost+found":
+		case name == "cur", name == "new", name == "tmp":
+			own = append(own, e)
+		default:
+			subdirs = append(subdirs, e)
+		}
+	}
+	for _, e := range own {
+		path := filepath.Join(dir, e.Name())
+		// Without all three, either a copy dropped the empty ones, or this is
+		// only the parent of a folder that happens to be called "new".
+		if len(own) < 3 && isDir(filepath.Join(path, "cur")) {
+			subdirs = append(subdirs, e)
+		} else if e.Name() != "tmp" {
+			messages = append(messages, path)
+		}
+	}
+	return messages, subdirs, nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// child returns the directory that entry is or links to, or nil if there is
+// nothing to visit.
+func (d *directory) child(entry fs.DirEntry) (*directory, error) {
+	name := entry.Name()
+	c := &directory{parent: d, real: filepath.Join(d.real, name), id: d.id + "/" + name}
+	if c.dotted = d.parent == nil && name[0] == '.'; c.dotted {
+		c.path = dottedPath(name)
+	} else {
+		c.path = slices.Concat(d.path, []string{decodeName(strings.TrimPrefix(name, "."))})
+	}
+	if entry.IsDir() {
+		return c, nil
+	}
+
+	link := c.real
+	info, err := os.Stat(link)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return nil, nil
+	}
+	if err == nil {
+		c.real, err = filepath.EvalSymlinks(link)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot follow a link in the Maildir: %w; mend or remove it", err)
+	}
+	if c.real == d.real && len(c.path) == 1 && strings.EqualFold(c.path[0], inboxName) {
+		return nil, nil // the usual alias for programs that want a directory named INBOX
+	}
+	for above := d; above != nil; above = above.parent {
+		if rel, err := filepath.Rel(c.real, above.real); err == nil && filepath.IsLocal(rel) {
+			return nil, fmt.Errorf("%w: the link %s leads back to %s; remove it", mailfolders.ErrCycle, link, c.real)
+		}
+	}
+	return c, nil
+}

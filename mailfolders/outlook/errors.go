@@ -1,0 +1,56 @@
+package outlook
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/folderkit/folderkit/mailfolders"
+)
+
+// Reasons why Outlook cannot be read, to test with [errors.Is]. The errors that
+// wrap them say what to do. A time-out is [mailfolders.ErrTimeout].
+var (
+	ErrPermission   = errors.New("permission to control Outlook was denied")
+	ErrNotInstalled = errors.New("cannot find Microsoft Outlook for Mac")
+	ErrNotRunning   = errors.New("the Outlook app is not running")
+	ErrNewOutlook   = errors.New("this is New Outlook, which shows AppleScript no folders")
+	ErrNoFolders    = errors.New("no mail folders found in Outlook")
+)
+
+const otherSources = `list the account with the "graph" source (Microsoft 365) or the "imap" source`
+
+var (
+	errNewOutlook = fmt.Errorf("%w; %s, or switch to Legacy Outlook", ErrNewOutlook, otherSources)
+	errNoAccounts = fmt.Errorf("%w; make sure that it is running and has an Exchange, IMAP or POP account. "+
+		"New Outlook shows AppleScript none: with it, %s", ErrNoFolders, otherSources)
+	errTimeout = fmt.Errorf("%w waiting for Outlook; answer any dialog that it or macOS is showing, "+
+		"then try again, without counts or with more time", mailfolders.ErrTimeout)
+)
+
+// explain turns a failed run of osascript into advice. found says that Outlook
+// has answered before, which tells the two meanings of "no such object" apart.
+func explain(err error, found bool) error {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	if !ran {
+		return fmt.Errorf("%w: osascript, a part of macOS, did not start (%w); on other systems, %s", ErrNotInstalled, err, otherSources)
+	}
+	// The wording depends on the Mac's language. Only the final number does not.
+	message := strings.TrimSpace(string(exit.Stderr))
+	switch code := message[strings.LastIndexByte(message, '(')+1:]; {
+	case code == "-1743)":
+		return fmt.Errorf("%w; in System Settings > Privacy & Security > Automation, "+
+			"turn on Microsoft Outlook under the app that runs this program", ErrPermission)
+	case code == "-600)", code == "-609)":
+		return fmt.Errorf("%w; open it and try again", ErrNotRunning)
+	case code == "-1712)":
+		return errTimeout
+	case code == "-1728)" && found:
+		return fmt.Errorf("a folder or account went away while Outlook was being read; try again (%s)", message)
+	case code == "-1728)", code == "-10814)", code == "-2740)", code == "-2741)":
+		// The last two are syntax errors: without Outlook, its terms are unknown.
+		return fmt.Errorf("%w; install it, or %s (%s)", ErrNotInstalled, otherSources, message)
+	}
+	return fmt.Errorf("asking Outlook failed (%w): %s; restart Outlook and try again", err, message)
+}

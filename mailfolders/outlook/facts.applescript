@@ -1,0 +1,113 @@
+-- Reports raw facts about Outlook's folders, one to a line, then "end".
+--
+--   request            lines
+--   accounts           accounts TEXT...
+--   account =ADDRESS   role ROLE ID TEXT, and the children of "top"
+--   children ID...     ids PARENT ID..., then names TEXT...
+--   counts ID...       count ID TOTAL UNREAD
+--   names              names TEXT...
+--
+-- A TEXT is "t" and its code points joined by commas, or "-" if it is missing.
+-- The output is thus plain ASCII that no folder name can disturb.
+
+on run argv
+	set theRequest to item 1 of argv
+	set theLines to {}
+	if theRequest is "accounts" then
+		set theLabels to {}
+		repeat with anAccount in allAccounts()
+			set end of theLabels to labelOf(contents of anAccount)
+		end repeat
+		set end of theLines to "accounts " & encodeAll(theLabels)
+	else if theRequest is "account" then
+		repeat with anAccount in allAccounts()
+			if ("=" & labelOf(contents of anAccount)) is (item 2 of argv) then
+				set theLines to theLines & roleLines(contents of anAccount)
+				set end of theLines to childLines(contents of anAccount, "top")
+			end if
+		end repeat
+	else if theRequest is "names" then
+		tell application id "com.microsoft.Outlook" to set theNames to name of every mail folder
+		set end of theLines to "names " & encodeAll(theNames)
+	else
+		repeat with i from 2 to count of argv
+			set theID to (item i of argv) as integer
+			tell application id "com.microsoft.Outlook" to set theFolder to mail folder id theID
+			if theRequest is "children" then
+				set end of theLines to childLines(theFolder, theID)
+			else
+				try
+					tell application id "com.microsoft.Outlook"
+						set theTotal to count messages of theFolder
+						set theUnread to unread count of theFolder
+					end tell
+					set end of theLines to joinWith({"count", theID, theTotal, theUnread}, " ")
+				end try
+			end if
+		end repeat
+	end if
+	set end of theLines to "end"
+	return joinWith(theLines, linefeed)
+end run
+
+on allAccounts()
+	tell application id "com.microsoft.Outlook"
+		return (get every exchange account) & (get every imap account) & (get every pop account)
+	end tell
+end allAccounts
+
+on labelOf(theAccount)
+	tell application id "com.microsoft.Outlook"
+		set theLabel to email address of theAccount
+		if theLabel is missing value or theLabel is "" then set theLabel to name of theAccount
+	end tell
+	return theLabel
+end labelOf
+
+on roleLines(theAccount)
+	set theLines to {}
+	repeat with i from 1 to 5
+		-- An account need not have every role.
+		try
+			tell application id "com.microsoft.Outlook"
+				if i is 1 then set theFolder to inbox of theAccount
+				if i is 2 then set theFolder to sent items of theAccount
+				if i is 3 then set theFolder to drafts of theAccount
+				if i is 4 then set theFolder to deleted items of theAccount
+				if i is 5 then set theFolder to junk mail of theAccount
+				set theID to id of theFolder
+				set theName to name of theFolder
+			end tell
+			set theRole to item i of {"inbox", "sent", "drafts", "trash", "junk"}
+			set end of theLines to joinWith({"role", theRole, theID, encodeAll({theName})}, " ")
+		end try
+	end repeat
+	return theLines
+end roleLines
+
+on childLines(theParent, parentID)
+	set theNames to {}
+	tell application id "com.microsoft.Outlook"
+		set theIDs to id of every mail folder of theParent
+		if theIDs is not {} then set theNames to name of every mail folder of theParent
+	end tell
+	return joinWith({"ids", parentID} & theIDs, " ") & linefeed & "names " & encodeAll(theNames)
+end childLines
+
+on encodeAll(theTexts)
+	set theCodes to {}
+	repeat with aText in theTexts
+		set theText to contents of aText
+		if theText is missing value then
+			set end of theCodes to "-"
+		else
+			set end of theCodes to "t" & joinWith((id of theText) as list, ",")
+		end if
+	end repeat
+	return joinWith(theCodes, " ")
+end encodeAll
+
+on joinWith(theItems, theSeparator)
+	set AppleScript's text item delimiters to theSeparator
+	return theItems as text
+end joinWith

@@ -1,0 +1,152 @@
+package outlook
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/folderkit/folderkit/mailfolders"
+)
+
+// facts are the script's answers. Its header describes the lines.
+type facts struct {
+	accounts []string
+	names    []string
+	roles    []folder
+	children []folder
+	counts   map[string]*mailfolders.Counts
+}
+
+type folder struct {
+	id, parent string
+	name       string
+	named      bool // an account's root is not
+	role       mailfolders.Role
+}
+
+var errChanged = errors.New("the folders changed while Outlook was being read; try again")
+
+// parse adds one run's output to f.
+func (f *facts) parse(out string) error {
+	lines := strings.Split(strings.TrimSpace(out), "\n")
+	if lines[len(lines)-1] != "end" {
+		return fmt.Errorf("%w: Outlook's answer is cut short; try again", mailfolders.ErrBadListing)
+	}
+	for i := 0; i < len(lines)-1; i++ {
+		line := lines[i]
+		kind, fields := splitLine(line)
+		ok := false
+		switch kind {
+		case "accounts":
+			f.accounts, ok = appendTexts(f.accounts, fields)
+		case "names":
+			f.names, ok = appendTexts(f.names, fields)
+		case "role":
+			ok = f.addRole(fields)
+		case "count":
+			ok = f.addCount(fields)
+		case "ids":
+			i++
+			next, names := splitLine(lines[i])
+			if ok = next == "names" && len(fields) > 0; ok && len(names) != len(fields)-1 {
+				return errChanged
+			}
+			ok = ok && f.addChildren(fields[0], fields[1:], names)
+		}
+		if !ok {
+			return fmt.Errorf("%w: Outlook answered %.80q", mailfolders.ErrBadListing, line)
+		}
+	}
+	return nil
+}
+
+func splitLine(line string) (kind string, fields []string) {
+	kind, rest, _ := strings.Cut(line, " ")
+	return kind, strings.Fields(rest)
+}
+
+func (f *facts) addRole(fields []string) bool {
+	if len(fields) != 3 {
+		return false
+	}
+	r, ok := newFolder(fields[1], fields[2])
+	r.role = mailfolders.Role(fields[0])
+	f.roles = append(f.roles, r)
+	return ok
+}
+
+func (f *facts) addChildren(parent string, ids, names []string) bool {
+	if parent == "top" {
+		parent = ""
+	}
+	for i, id := range ids {
+		child, ok := newFolder(id, names[i])
+		if !ok {
+			return false
+		}
+		child.parent = parent
+		f.children = append(f.children, child)
+	}
+	return true
+}
+
+// addCount passes over a count that is not a number: Outlook gives "missing
+// value" for one that it does not know.
+func (f *facts) addCount(fields []string) bool {
+	if len(fields) < 3 {
+		return false
+	}
+	total, okTotal := number(fields[1])
+	unread, okUnread := number(fields[2])
+	if okTotal && okUnread {
+		if f.counts == nil {
+			f.counts = make(map[string]*mailfolders.Counts)
+		}
+		f.counts[fields[0]] = &mailfolders.Counts{Total: total, Unread: unread}
+	}
+	return true
+}
+
+// newFolder insists on a plain number for the ID, which goes back to the
+// script as an argument.
+func newFolder(id, name string) (folder, bool) {
+	_, isNumber := number(id)
+	text, named, ok := decodeText(name)
+	return folder{id: id, name: text, named: named}, ok && isNumber
+}
+
+func number(s string) (int, bool) {
+	n, err := strconv.ParseUint(s, 10, 31)
+	return int(n), err == nil
+}
+
+func appendTexts(texts, fields []string) ([]string, bool) {
+	for _, field := range fields {
+		text, present, ok := decodeText(field)
+		if !ok {
+			return nil, false
+		}
+		if present {
+			texts = append(texts, text)
+		}
+	}
+	return texts, true
+}
+
+func decodeText(field string) (text string, present, ok bool) {
+	points, isText := strings.CutPrefix(field, "t")
+	if !isText || points == "" {
+		return "", isText, isText || field == "-"
+	}
+	var b []byte
+	for point := range strings.SplitSeq(points, ",") {
+		n, ok := number(point)
+		if !ok {
+			return "", false, false
+		}
+		b = utf8.AppendRune(b, rune(n))
+	}
+	return string(b), true, true
+}
