@@ -2,7 +2,6 @@ package mcpadapter
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -20,20 +19,28 @@ type label string
 // decode reads a call's arguments into a struct, as its schema describes it.
 func decode[In any](arguments any) (In, error) {
 	var in In
-	if _, decoded := arguments.(map[string]any); !decoded && arguments != nil {
-		// A caller in the same process may pass any Go value.
-		data, err := json.Marshal(arguments)
-		if arguments = nil; err != nil || json.Unmarshal(data, &arguments) != nil {
-			return in, errors.New("invalid input: the arguments are not JSON")
-		}
-	}
-	if arguments == nil {
+	if arguments = asJSON(arguments); arguments == nil {
 		arguments = map[string]any{}
 	}
 	if bad := assign(reflect.ValueOf(&in).Elem(), arguments); bad != nil {
 		return in, bad
 	}
 	return in, nil
+}
+
+// asJSON returns value as encoding/json would have decoded it. What came over
+// a transport is so already, but a caller in the same process may pass any Go
+// value. One that is not JSON is returned as it is.
+func asJSON(value any) any {
+	switch value.(type) {
+	case nil, string, bool, float64, []any, map[string]any:
+		return value
+	}
+	var decoded any
+	if data, err := json.Marshal(value); err != nil || json.Unmarshal(data, &decoded) != nil {
+		return value
+	}
+	return decoded
 }
 
 // An argumentError says what is wrong with one value. Its place is filled in
@@ -67,8 +74,10 @@ func mustBe(want string, got any) *argumentError {
 		was = "an array"
 	case map[string]any:
 		was = "an object"
-	default:
+	case bool, float64:
 		was = fmt.Sprint(got)
+	default:
+		was = "something other than JSON"
 	}
 	return &argumentError{problem: "must be " + want + ", not " + was}
 }
@@ -117,8 +126,6 @@ func wholeNumber(value any) (int64, bool) {
 	switch value := value.(type) {
 	case float64:
 		return int64(value), value == math.Trunc(value) && math.Abs(value) <= math.MaxInt32
-	case int:
-		return int64(value), true
 	case string:
 		n, err := strconv.ParseInt(value, 10, 32)
 		return n, err == nil
@@ -145,7 +152,7 @@ func assignList(dst reflect.Value, value any) *argumentError {
 	}
 	dst.Set(reflect.MakeSlice(dst.Type(), len(items), len(items)))
 	for i, item := range items {
-		if bad := assign(dst.Index(i), item); bad != nil {
+		if bad := assign(dst.Index(i), asJSON(item)); bad != nil {
 			return bad.within(fmt.Sprintf("[%d]", i))
 		}
 	}
@@ -164,7 +171,7 @@ func assignObject(dst reflect.Value, value any) *argumentError {
 	}
 	for _, f := range fields {
 		var bad *argumentError
-		switch member := members[f.name]; {
+		switch member := asJSON(members[f.name]); {
 		case member == nil && f.required:
 			bad = &argumentError{problem: "is missing, and is required"}
 		case member == "" && f.required:
