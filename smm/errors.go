@@ -1,0 +1,50 @@
+package smm
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// The kinds of failure. Their texts are the phrases that tools report.
+var (
+	ErrInvalidInput      = errors.New("invalid input")
+	ErrOutsideLibrary    = errors.New("outside the library")
+	ErrFolderNotFound    = errors.New("folder not found")
+	ErrFileNotFound      = errors.New("file not found")
+	ErrNotDirectory      = errors.New("not a directory")
+	ErrNotRecognized     = errors.New("folder not recognized")
+	ErrDestinationExists = errors.New("destination already exists")
+	ErrDifferentDevice   = errors.New("different device")
+)
+
+// An Error says what went wrong, with what, and what to do next.
+type Error struct {
+	Kind    error  // one of the Err values, or the filesystem's own error
+	Subject string // the path or task ID
+	Advice  string // the cause and the next step, for a person or a model
+}
+
+func (e *Error) Error() string {
+	return e.Kind.Error() + ": " + Quote(e.Subject) + ": " + e.Advice
+}
+
+// Unwrap returns e.Kind, for [errors.Is].
+func (e *Error) Unwrap() error { return e.Kind }
+
+// Quote puts a name in quotes for a message. A name that holds control
+// characters is escaped, so it stays text on a terminal; any other is left as it
+// is, so it can be copied, backslashes and all.
+func Quote(name string) string {
+	if len(name) > maxPath {
+		name = name[:100] + "…"
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) || printed(name) != name {
+		return strconv.QuoteToGraphic(name)
+	}
+	return `"` + name + `"`
+}
+
+func invalid(path, advice string) error {
+	return &Error{Kind: ErrInvalidInput, Subject: path, Advice: advice}
+}

@@ -1,0 +1,89 @@
+package smm
+
+import (
+	"context"
+
+	"github.com/folderkit/folderkit/smm/medianame"
+)
+
+// Type is what a folder holds.
+type Type string
+
+// The types of media folder.
+const (
+	TVShow Type = "tvshow"
+	Movie  Type = "movie"
+	Movies Type = "movies" // several loose films
+	Music  Type = "music"
+)
+
+// NoSeason is the Season of a file that has none. Season 0 holds a show's specials.
+const NoSeason = -1
+
+// Metadata is what is known of one recognized folder.
+type Metadata struct {
+	Folder   string // resolved, as [View.Folder] gives it
+	Type     Type
+	Title    string
+	Year     int // 0 if unknown
+	IDs      IDs
+	Episodes []Episode
+	Files    []MediaFile
+
+	// Given is what callers have said of the folder, which recognizing it again keeps.
+	Given Hints
+}
+
+// IDs name a show or film in the public databases.
+type IDs = medianame.IDs
+
+// An Episode is one entry in a show's list of episodes.
+type Episode struct {
+	Season  int
+	Episode int
+	Title   string
+}
+
+// A MediaFile is a video or a track, and the episodes that it holds.
+type MediaFile struct {
+	Path     string // relative to the folder, with "/" between names
+	Season   int    // or NoSeason
+	Episodes []int
+}
+
+// Hints are what a caller knows of a folder. Zero fields say nothing.
+type Hints struct {
+	Type     Type
+	Title    string
+	Year     int
+	IDs      IDs
+	Episodes []Episode
+}
+
+// A MediaFolder is a folder in which an assistant may work.
+type MediaFolder struct {
+	Path       string
+	Recognized bool
+	Type       Type // this and the rest only if it is recognized
+	Title      string
+	Year       int
+}
+
+// A MetadataStore holds the metadata of recognized folders. It is written through
+// the task store of package renametask, which includes it, so that metadata and
+// files change together. Reading never waits for a rename.
+type MetadataStore interface {
+	// Metadata returns what is stored for exactly this folder, or
+	// [ErrNotRecognized]. Every string comes back byte for byte.
+	Metadata(ctx context.Context, folder string) (Metadata, error)
+
+	// Recognized returns the recognized folders at or below dir, in byte order.
+	Recognized(ctx context.Context, dir string) ([]MediaFolder, error)
+}
+
+// A Rename is one file's old and new path. In results both are relative to their
+// folder, with "/" between names.
+type Rename struct {
+	From string
+	To   string
+}

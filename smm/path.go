@@ -1,0 +1,127 @@
+package smm
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// MaxName is the longest new name, in bytes, that every common disk takes.
+	MaxName = 255
+
+	maxPath = 4096
+)
+
+// Within reports whether path is dir or lies below it, and returns the rest:
+// "" for dir itself. Both are clean and absolute. It compares whole names, so
+// "/tv/Show 2" is not within "/tv/Show".
+func Within(dir, path string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(path, dir)
+	if ok && rest != "" && !strings.HasSuffix(dir, separator) {
+		rest, ok = strings.CutPrefix(rest, separator)
+	}
+	if !ok {
+		return "", false
+	}
+	return rest, true
+}
+
+// Fold returns a key that is equal for any two names or paths that some disk
+// takes for the same: it ignores letter case and Unicode normalisation.
+func Fold(name string) string {
+	if isASCII(name) {
+		return strings.ToLower(name)
+	}
+	// Upper case first, as exFAT and NTFS compare; then the full folding of APFS.
+	return norm.NFD.String(cases.Fold().String(strings.ToUpper(norm.NFD.String(name))))
+}
+
+// LooksLike reports whether an assistant that read one name might type the other:
+// they differ only in Unicode normalisation, look-alike spaces and invalid bytes.
+func LooksLike(a, b string) bool { return retyped(a) == retyped(b) }
+
+// retyped returns a key that is equal for a name and what an assistant makes of
+// it after reading it: composed, with plain spaces and no invalid bytes.
+func retyped(name string) string {
+	if isASCII(name) {
+		return name
+	}
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, name))
+}
+
+// printed returns name as JSON shows it: each invalid byte is U+FFFD.
+func printed(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	return string([]rune(name))
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// Split is [filepath.Dir] and [filepath.Base] for a path that is clean and
+// absolute, without the cost of cleaning it again.
+func Split(path string) (dir, name string) {
+	dir, name = filepath.Split(path)
+	if len(dir) > len(filepath.VolumeName(dir))+1 {
+		dir = dir[:len(dir)-1]
+	}
+	return dir, name
+}
+
+// Join is [filepath.Join] for a clean folder and a clean relative path, without the
+// cost of cleaning them again.
+func Join(dir, name string) string {
+	if name == "" || strings.HasSuffix(dir, separator) {
+		return dir + name
+	}
+	return dir + separator + name
+}
+
+func checkPath(path string) error {
+	switch {
+	case strings.TrimSpace(path) == "":
+		return invalid(path, "the path is empty; give a path inside the library")
+	case strings.ContainsRune(path, 0):
+		return invalid(path, "a path cannot hold a NUL character; remove it")
+	case len(path) > maxPath:
+		return invalid(path, fmt.Sprintf("the path is longer than %d bytes; use a shorter one", maxPath))
+	}
+	return nil
+}
+
+// CheckName refuses a new name, or a relative path of new names, that could not
+// be made: one over [MaxName] or, on Windows, a device's name or one with a colon.
+func CheckName(names string) error {
+	for name := range strings.SplitSeq(names, separator) {
+		if len(name) > MaxName {
+			return invalid(name, fmt.Sprintf("a name holds at most %d bytes, and this has %d; shorten it", MaxName, len(name)))
+		}
+	}
+	if !filepath.IsLocal(names) {
+		return invalid(names, "this system does not allow that name; choose another")
+	}
+	return nil
+}
+
+func isHomePath(path string) bool {
+	return path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")
+}
