@@ -1,0 +1,94 @@
+// Package state opens a library on real disks, with its history in SQLite. It is
+// where the media programs choose their drivers.
+package state
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/renametask/sqlitestore"
+	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/osfs"
+)
+
+// Flag adds -state to flags. Its value is "" for the default folder.
+func Flag(flags *flag.FlagSet) *string {
+	return flags.String("state", "", "`folder` for tasks, undo history and metadata (default: folderkit in the user's data folder)")
+}
+
+// OpenStore opens the store in dir, or in the default folder if dir is "".
+func OpenStore(ctx context.Context, dir string) (*sqlitestore.Store, error) {
+	if dir == "" {
+		data, err := dataDir()
+		if err != nil {
+			return nil, fmt.Errorf("finding the state folder: %w; name one with -state", err)
+		}
+		dir = filepath.Join(data, "folderkit")
+	}
+	// Desktop clients pass arguments with no shell to expand a "~".
+	dir, err := new(osfs.FS).Resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	return sqlitestore.Open(ctx, dir)
+}
+
+// dataDir is not a cache folder, which may be emptied: undo history must last.
+func dataDir() (string, error) {
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LOCALAPPDATA%, which is kept and does not roam
+	case "darwin":
+		return os.UserConfigDir() // ~/Library/Application Support
+	}
+	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
+		return dir, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}
+
+// NewService returns the service for the library in folders.
+func NewService(store renametask.Store, folders ...string) (*renametask.Service, error) {
+	fsys, err := osfs.New(folders...)
+	if err != nil {
+		return nil, err
+	}
+	return renametask.New(smm.NewLibrary(fsys), store), nil
+}
+
+// lockPatience is how long a start waits for another process's rename.
+const lockPatience = 50 * time.Millisecond
+
+// Recover is [renametask.Service.Recover] for a server's start. If another process
+// holds the lock, the server starts anyway, and recovery follows once it is free.
+// The returned function waits for that, and must be called before the store is closed.
+func Recover(ctx context.Context, svc *renametask.Service, log *slog.Logger) (stop func(), err error) {
+	for _, root := range svc.Library().Roots() {
+		if _, err := os.Stat(root); err != nil {
+			log.Warn("a library folder is missing; check its spelling, or mount its disk", "folder", root)
+		}
+	}
+	first, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if err := svc.Recover(first); !errors.Is(err, context.DeadlineExceeded) {
+		return func() {}, err
+	}
+	ctx, cancelLater := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if err := svc.Recover(ctx); err != nil && ctx.Err() == nil {
+			log.Error("recovery failed", "error", err)
+		}
+	}()
+	return func() { cancelLater(); <-done }, nil
+}

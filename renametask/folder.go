@@ -1,0 +1,92 @@
+package renametask
+
+import (
+	"context"
+	"slices"
+
+	"github.com/folderkit/folderkit/smm"
+)
+
+// RenameFolder renames or moves a folder below a library folder, recognized or not,
+// as a task of its own that [Service.Undo] reverses. Missing parents are made.
+// Metadata and tasks at, below and above the folder follow it. [Task.Rename] gives
+// the two paths as the disk spells them.
+func (s *Service) RenameFolder(ctx context.Context, from, to string) (Task, error) {
+	return s.carryOut(ctx, func(tn *turn) (Task, *planner, error) {
+		r, err := s.resolveFolders(ctx, from, to)
+		if err == nil {
+			err = tn.checkUnblocked(r.From, r.To)
+		}
+		if err != nil {
+			return Task{}, nil, err
+		}
+		t, err := tn.folderTask(r)
+		if err != nil {
+			return t, nil, err
+		}
+		p, err := s.planApply(ctx, t, nil)
+		return t, p, err
+	})
+}
+
+// folderTask returns the task that an earlier call left waiting for approval, or a
+// new one that is not stored yet.
+func (tn *turn) folderTask(r smm.Rename) (Task, error) {
+	tasks, err := tn.store.Tasks(tn.ctx, Query{Within: []string{r.From}}, "", 0)
+	if i := slices.IndexFunc(tasks, func(t Task) bool { return t.State == Open && t.Folder == r.From && t.Target == r.To }); i >= 0 {
+		return tasks[i], nil
+	}
+	t := tn.newTask(r.From, r.To)
+	t.Files = 1
+	return t, err
+}
+
+func (s *Service) resolveFolders(ctx context.Context, from, to string) (r smm.Rename, err error) {
+	view := s.lib.View(ctx)
+	if r.From, err = view.Abs("", from); err != nil {
+		return r, err
+	}
+	if r.To, err = view.Abs("", to); err != nil {
+		return r, err
+	}
+	same := r.From == r.To
+	if r.From, err = s.sourceFolder(view, r.From); err != nil {
+		return r, err
+	}
+	// Following the whole path shows a link that leads out, and a name that is too long.
+	whole, err := view.Peek(r.To)
+	if err != nil {
+		return r, err
+	}
+	dir, name := smm.Split(r.To)
+	place, err := view.Locate(dir)
+	if r.To = smm.Join(place.Path, name); same || r.To == r.From || slices.Contains(s.lib.Roots(), whole.Path) {
+		return r, refuse(smm.ErrDestinationExists, to, "a folder has that name already; choose another")
+	}
+	return r, err
+}
+
+func (s *Service) sourceFolder(view *smm.View, typed string) (string, error) {
+	path, kind, err := view.Lookup(typed)
+	switch {
+	case err != nil:
+		return "", err
+	case kind == 0:
+		return "", refuse(ErrSourceNotFound, typed, "check the spelling; get-media-folders lists the folders")
+	case kind.IsFile():
+		return "", refuse(smm.ErrNotDirectory, typed, "this is a file; rename it in a task, with begin-rename-task")
+	case kind == smm.FolderLink:
+		target, err := view.Locate(path)
+		if err != nil {
+			return "", err
+		}
+		return "", refuse(smm.ErrNotDirectory, typed, "this is a link; the folder itself is "+smm.Quote(target.Path))
+	case slices.Contains(s.lib.Roots(), path):
+		return "", isLibraryFolder(typed)
+	}
+	return path, nil
+}
+
+func isLibraryFolder(path string) error {
+	return refuse(smm.ErrInvalidInput, path, "this is a library folder, or holds one, and cannot be renamed; rename the folders inside it")
+}

@@ -1,0 +1,180 @@
+package renametask
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/folderkit/folderkit/smm"
+)
+
+// A planner works out, from the disk as it is now, everything that a run would do
+// and everything that stands in its way. It changes nothing. Paths are absolute.
+type planner struct {
+	*checker
+	ctx       context.Context
+	plan      Plan
+	conflicts []Conflict
+	entries   int // that the run answers for, those that move nothing included
+
+	// sources has each file that the task names: its index in plan.Moves, or stays.
+	sources map[string]int
+	layout
+}
+
+const stays = -1
+
+func (s *Service) newPlanner(ctx context.Context, t Task, a Action, size int) *planner {
+	return &planner{
+		checker: s.newChecker(ctx, t), ctx: ctx,
+		plan:    Plan{Action: a, Moves: make([]Move, 0, size)},
+		sources: make(map[string]int, size), layout: newLayout(size),
+	}
+}
+
+// planApply plans a task's entries, which are relative to its folder.
+func (s *Service) planApply(ctx context.Context, t Task, entries []smm.Rename) (*planner, error) {
+	p := s.newPlanner(ctx, t, Apply, len(entries))
+	if t.Target != "" {
+		return p, p.moveFolder(nil)
+	}
+	if _, err := p.view.Folder(t.Folder); err != nil {
+		return nil, err
+	}
+	entries = rewriteRenames(entries, p.base.abs)
+	p.preload(entries)
+	for _, e := range entries {
+		from, kind, err := p.source(e.From)
+		if err == nil {
+			err = p.checkSource(from, kind)
+		}
+		switch {
+		case err != nil:
+			p.conflict(e, err)
+		case e.To == e.From:
+			p.sources[from] = stays
+		default:
+			p.move(Move{From: from, To: e.To, Kind: kind})
+		}
+	}
+	p.entries = len(entries)
+	if !t.LeaveSidecars {
+		p.addSidecars(nil)
+	}
+	p.measure(0)
+	p.settle(func(dir string) bool { return below(t.Folder, dir) })
+	if !t.LeaveSidecars {
+		p.noteBystanders()
+	}
+	return p, ctx.Err()
+}
+
+// moveFolder plans a folder's rename, in either direction. It removes no folder
+// but those in made.
+func (p *planner) moveFolder(made []string) error {
+	from, kind, err := p.source(p.task.Folder)
+	switch {
+	case err != nil:
+		return err
+	case kind != smm.Folder:
+		return refuse(ErrSourceNotFound, p.task.Folder, "it has been moved or removed since; get-media-folders lists the folders")
+	case slices.ContainsFunc(p.roots, func(root string) bool { return atOrBelow(from, root) }):
+		return isLibraryFolder(from)
+	}
+	p.entries = 1
+	p.move(Move{From: from, To: p.task.Target, Kind: kind})
+	p.measure(0)
+	p.settle(func(dir string) bool { return slices.Contains(made, dir) })
+	return p.ctx.Err()
+}
+
+func (p *planner) preload(renames []smm.Rename) {
+	var dirs folderSet
+	for _, r := range renames {
+		dirs.addParents(r.From)
+	}
+	for _, r := range renames {
+		dirs.addParents(r.To)
+	}
+	p.view.Preload(dirs.list)
+}
+
+// source finds a file under the name that the task has for it. No look-alike will
+// do: that name came from the disk, so another would be another file.
+func (p *planner) source(path string) (string, smm.Kind, error) {
+	dir, name := smm.Split(path)
+	place, err := p.peek(dir)
+	if err != nil || !isFolder(place) {
+		return path, 0, err
+	}
+	e, err := p.view.Holder(place.Path, name)
+	if e.Kind != 0 && (e.Name != name || place.Path != dir) {
+		path = smm.Join(place.Path, e.Name)
+	}
+	return path, e.Kind, err
+}
+
+// move adds m to the plan, with its destination in the disk's spelling, and
+// returns its index: stays if it is refused, or turns out to move nothing.
+func (p *planner) move(m Move) int {
+	r := smm.Rename{From: m.From, To: m.To}
+	if _, ok := p.sources[m.From]; ok {
+		p.conflict(r, refuse(ErrDuplicate, p.base.rel(m.From), "two entries now lead to this one file; remove one of them"))
+		return stays
+	}
+	p.sources[m.From] = stays
+	dir, name := smm.Split(m.To)
+	place, err := p.destination(dir)
+	if err == nil && place.Path != dir {
+		m.To = smm.Join(place.Path, name)
+	}
+	if err == nil {
+		err = p.checkInside(m.To)
+	}
+	if err == nil && m.To != m.From {
+		err = p.checkMove(m.From, m.To, m.Kind, place)
+	}
+	if err != nil {
+		p.conflict(r, err)
+	}
+	if err != nil || m.To == m.From {
+		return stays
+	}
+	p.sources[m.From] = len(p.plan.Moves)
+	p.plan.Moves = append(p.plan.Moves, m)
+	return len(p.plan.Moves) - 1
+}
+
+// measure records the size and time by which a rollback or an undo will know each
+// file, for the moves from first on.
+func (p *planner) measure(first int) {
+	moves := p.plan.Moves[first:]
+	errs := make([]error, len(moves))
+	_ = inParallel(len(moves), func(i int) error {
+		var info smm.Info
+		if info, errs[i] = p.fs.Stat(moves[i].From); errs[i] == nil {
+			moves[i].Size, moves[i].ModTime = info.Size, info.ModTime.UnixNano()
+		}
+		return nil
+	})
+	for i, err := range errs {
+		if errors.Is(err, fs.ErrNotExist) {
+			err = p.checkSource(moves[i].From, 0)
+		}
+		if err != nil {
+			p.conflict(smm.Rename{From: moves[i].From, To: moves[i].To}, err)
+		}
+	}
+}
+
+func (p *planner) conflict(r smm.Rename, err error) {
+	p.conflicts = append(p.conflicts, Conflict{Rename: smm.Rename{From: p.base.rel(r.From), To: p.base.rel(r.To)}, Err: err})
+}
+
+func (p *planner) err() error {
+	if len(p.conflicts) == 0 {
+		return nil
+	}
+	return &ConflictError{Conflicts: p.conflicts}
+}

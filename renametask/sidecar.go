@@ -1,0 +1,74 @@
+package renametask
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/folderkit/folderkit/smm"
+)
+
+// addSidecars makes each moving video's sidecars follow it, except those that the
+// task names itself and those in leave.
+func (p *planner) addSidecars(leave map[string]bool) {
+	var dirs folderSet
+	for _, m := range p.plan.Moves {
+		dirs.addParents(m.From)
+	}
+	for _, dir := range dirs.list {
+		entries, err := p.view.Entries(dir)
+		if err != nil {
+			p.conflict(smm.Rename{From: dir}, err)
+			continue
+		}
+		sidecars := smm.Sidecars(entries)
+		slices.SortFunc(sidecars, func(a, b smm.Sidecar) int { return strings.Compare(a.Name, b.Name) })
+		for _, s := range sidecars {
+			from := smm.Join(dir, s.Name)
+			if _, named := p.sources[from]; named || leave[from] {
+				continue
+			}
+			// A sidecar that two videos share stays for as long as one of them does.
+			if slices.ContainsFunc(s.Videos, func(name string) bool { return !p.leaves(smm.Join(dir, name)) }) {
+				continue
+			}
+			video := p.sources[smm.Join(dir, s.Videos[0])]
+			toDir, name := smm.Split(p.plan.Moves[video].To)
+			name = smm.Stem(name) + s.Suffix
+			if err := smm.CheckName(name); err != nil {
+				p.conflict(smm.Rename{From: from, To: smm.Join(toDir, name)}, err)
+				continue
+			}
+			p.move(Move{From: from, To: smm.Join(toDir, name), Kind: s.Kind, Video: video + 1})
+		}
+	}
+}
+
+// noteBystanders records the files that do not move but will look like sidecars of
+// a video that does. Undo carries sidecars that arrived since, and these did not.
+func (p *planner) noteBystanders() {
+	staying := map[string][]smm.Entry{}
+	for _, m := range p.plan.Moves {
+		dir, name := smm.Split(m.To)
+		future, seen := staying[dir]
+		if !seen && isFolder(p.folders[dir]) {
+			entries, _ := p.view.Entries(dir)
+			for _, e := range entries {
+				if smm.CanBeSidecar(e) && !p.leaves(smm.Join(dir, e.Name)) {
+					future = append(future, e)
+				}
+			}
+		}
+		if e := (smm.Entry{Name: name, Kind: m.Kind}); future != nil && !smm.CanBeSidecar(e) {
+			future = append(future, e)
+		}
+		if !seen || future != nil {
+			staying[dir] = future
+		}
+	}
+	for dir, future := range staying {
+		for _, s := range smm.Sidecars(future) {
+			p.plan.Bystanders = append(p.plan.Bystanders, smm.Join(dir, s.Name))
+		}
+	}
+	slices.Sort(p.plan.Bystanders)
+}

@@ -1,0 +1,137 @@
+package sqlitestore
+
+import (
+	"context"
+	"database/sql"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm"
+)
+
+const taskColumns = "id, state, folder, target, roots, leave_sidecars, files, sidecars, restored, created, updated, revision, action, phase"
+
+func scanTask(rows *sql.Rows) (t renametask.Task, err error) {
+	var target, roots sql.NullString
+	var created, updated int64
+	err = rows.Scan(&t.ID, (*string)(&t.State), &t.Folder, &target, &roots, &t.LeaveSidecars, &t.Files, &t.Sidecars, &t.Restored,
+		&created, &updated, &t.Revision, (*string)(&t.Action), (*string)(&t.Phase))
+	t.Target, t.Created, t.Updated = target.String, time.Unix(0, created), time.Unix(0, updated)
+	if roots.String != "" {
+		t.Roots = strings.Split(roots.String, "\x00")
+	}
+	return t, err
+}
+
+// Task implements [renametask.Store].
+func (s *Store) Task(ctx context.Context, id string) (renametask.Task, error) {
+	return one(ctx, s, renametask.ErrTaskNotFound, scanTask, "SELECT "+taskColumns+" FROM tasks WHERE id = ?", id)
+}
+
+// Tasks implements [renametask.Store].
+func (s *Store) Tasks(ctx context.Context, q renametask.Query, after string, limit int) ([]renametask.Task, error) {
+	before := int64(math.MaxInt64)
+	if after != "" {
+		var err error
+		if before, err = one(ctx, s, renametask.ErrTaskNotFound, scalar[int64], "SELECT seq FROM tasks WHERE id = ?", after); err != nil {
+			return nil, err
+		}
+	}
+	if limit == 0 {
+		limit = -1
+	}
+	// The page is chosen from an index alone. "+seq" keeps SQLite from walking the
+	// whole history backwards in search of the few tasks that match.
+	from, args := selection(q)
+	return collect(ctx, s, scanTask,
+		"SELECT "+taskColumns+" FROM tasks WHERE seq IN (SELECT seq "+from+" AND +seq < ? ORDER BY +seq DESC LIMIT ?) ORDER BY seq DESC",
+		append(args, before, limit)...)
+}
+
+// Count implements [renametask.Store].
+func (s *Store) Count(ctx context.Context, q renametask.Query) (int, error) {
+	from, args := selection(q)
+	return one(ctx, s, sql.ErrNoRows, scalar[int], "SELECT count(*) "+from, args...)
+}
+
+// selection is the FROM and WHERE of a query. Values are only ever arguments.
+func selection(q renametask.Query) (string, []any) {
+	table, all := "tasks", condition{terms: []string{"1"}}
+	if len(q.Within) > 0 {
+		var within condition
+		for _, dir := range q.Within {
+			within.atOrBelow("folder", dir)
+		}
+		all.add(within.any(), within.args...)
+	}
+	if q.Near != "" {
+		var near condition
+		for _, column := range []string{"folder", "target"} {
+			near.atOrBelow(column, q.Near)
+			for dir := q.Near; dir != filepath.Dir(dir); {
+				dir = filepath.Dir(dir)
+				near.add(column+" = ?", []byte(dir))
+			}
+		}
+		all.add(near.any(), near.args...)
+	}
+	if !q.OpenBefore.IsZero() {
+		table = "tasks INDEXED BY tasks_open"
+		all.add("state = 'open' AND updated < ?", q.OpenBefore.UnixNano())
+	}
+	if q.Underway {
+		table = "tasks INDEXED BY tasks_underway"
+		all.add("phase != ''")
+	}
+	return "FROM " + table + " WHERE " + strings.Join(all.terms, " AND "), all.args
+}
+
+type condition struct {
+	terms []string
+	args  []any
+}
+
+func (c *condition) add(term string, args ...any) {
+	c.terms, c.args = append(c.terms, term), append(c.args, args...)
+}
+
+func (c *condition) any() string { return "(" + strings.Join(c.terms, " OR ") + ")" }
+
+// atOrBelow is one range of an index, from which it leaves out such neighbours as
+// "Show 2", that sort between "Show" and "Show/".
+func (c *condition) atOrBelow(column, dir string) {
+	stem := strings.TrimSuffix(dir, string(filepath.Separator))
+	c.add(strings.ReplaceAll("(# >= ? AND # < ? AND (# = ? OR # >= ?))", "#", column),
+		[]byte(dir), append([]byte(stem), filepath.Separator+1), []byte(dir), append([]byte(stem), filepath.Separator))
+}
+
+// Entries implements [renametask.Store].
+func (s *Store) Entries(ctx context.Context, id string) ([]smm.Rename, error) {
+	chunks, err := collect(ctx, s, decodeEntries, "SELECT data FROM entries WHERE task = ? ORDER BY seq", id)
+	return slices.Concat(chunks...), err
+}
+
+// Plan implements [renametask.Store].
+func (s *Store) Plan(ctx context.Context, id string, a renametask.Action) (renametask.Plan, error) {
+	return one(ctx, s, renametask.ErrTaskNotFound, decode[renametask.Plan], "SELECT data FROM plans WHERE task = ? AND action = ?", id, string(a))
+}
+
+// Metadata implements [smm.MetadataStore].
+func (s *Store) Metadata(ctx context.Context, folder string) (smm.Metadata, error) {
+	return one(ctx, s, smm.ErrNotRecognized, decode[smm.Metadata], "SELECT data FROM metadata WHERE folder = ?", []byte(folder))
+}
+
+// Recognized implements [smm.MetadataStore].
+func (s *Store) Recognized(ctx context.Context, dir string) ([]smm.MediaFolder, error) {
+	var within condition
+	within.atOrBelow("folder", dir)
+	return collect(ctx, s, func(rows *sql.Rows) (smm.MediaFolder, error) {
+		f := smm.MediaFolder{Recognized: true}
+		err := rows.Scan(&f.Path, (*string)(&f.Type), &f.Title, &f.Year)
+		return f, err
+	}, "SELECT folder, type, title, year FROM metadata WHERE "+within.any()+" ORDER BY folder", within.args...)
+}
