@@ -65,10 +65,12 @@ func (c *client) get(ctx context.Context, links []string) ([]reply, error) {
 		}
 		var again []string
 		var last reply
-		alreadyRejected := rejected
+		// A refusal is final only if the token has just been renewed.
+		renewed := rejected != ""
+		rejected = ""
 		for i, r := range replies {
 			switch {
-			case r.Status == http.StatusUnauthorized && alreadyRejected == "":
+			case r.Status == http.StatusUnauthorized && !renewed:
 				rejected = r.token
 			case isPassing(r.Status):
 				c.pauseFor(r.pause(c.backoff << (tries - 1)))

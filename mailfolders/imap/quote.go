@@ -9,7 +9,7 @@ import (
 const (
 	// maxQuote is the most characters of a server's words that an error holds.
 	maxQuote = 200
-	// echoRun is how many letters and digits in a row count as an echo.
+	// echoRun is how many bytes of a secret in a row count as an echo.
 	echoRun = 4
 )
 
@@ -20,18 +20,17 @@ const (
 func (s *session) quote(err error) string {
 	text := fmt.Sprintf("%.*s", maxQuote, strings.TrimPrefix(err.Error(), "imap: "))
 	for _, secret := range s.sent {
-		if echoes(text, secret) {
+		if shareRun(text, secret) || shareRun(skeleton(text), skeleton(secret)) {
 			return ""
 		}
 	}
 	return fmt.Sprintf(" (%q)", text)
 }
 
-func echoes(text, secret string) bool {
-	said, hidden := skeleton(text), skeleton(secret)
-	run := min(echoRun, len(hidden))
-	for i := 0; i+run <= len(hidden); i++ {
-		if strings.Contains(said, hidden[i:i+run]) {
+func shareRun(text, secret string) bool {
+	run := min(echoRun, len(secret))
+	for i := 0; i+run <= len(secret); i++ {
+		if strings.Contains(text, secret[i:i+run]) {
 			return true
 		}
 	}

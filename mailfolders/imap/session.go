@@ -87,7 +87,7 @@ func (s *session) connect(ctx context.Context) error {
 		s.client = imapclient.New(s.conn, nil)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot secure the connection to %s: %w; %s", s.config.Server, err, tlsAdvice(err))
+		return fmt.Errorf("cannot secure the connection to %s: %.300w; %s", s.config.Server, err, tlsAdvice(err))
 	}
 	if err := s.client.WaitGreeting(); err != nil {
 		return fmt.Errorf("%s did not greet as a ready IMAP server does%s; check the port and the TLS mode", s.config.Server, s.quote(err))
