@@ -46,9 +46,11 @@ func TestSignInMethod(t *testing.T) {
 
 // Exchange names its capabilities neither in the greeting nor at sign-in.
 func TestCapabilitiesAreThoseAfterSignIn(t *testing.T) {
-	for range 50 { // go-imap forgets the old ones a moment after it reports success.
+	// For a moment after the first answer, go-imap holds the old ones. The
+	// second makes that moment last.
+	for _, answer := range []string{"TAG OK done", "TAG OK [CAPABILITY IMAP4rev1] done"} {
 		s := &script{greeting: "* OK ready", namespace: `(("INBOX." ".")) NIL NIL`, list: []string{`() "." INBOX.A`}}
-		s.on("CAPABILITY", func(w io.Writer, tag, _ string) {
+		s.on("LOGIN", say(answer)).on("CAPABILITY", func(w io.Writer, tag, _ string) {
 			caps := "* CAPABILITY IMAP4rev1"
 			if len(s.received("LOGIN")) > 0 {
 				caps += " NAMESPACE"
