@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime/debug"
@@ -36,7 +37,7 @@ const (
 type tool struct {
 	spec
 	in, out reflect.Type
-	call    server.ToolHandlerFunc
+	run     server.ToolHandlerFunc
 }
 
 // plainText is the result of a tool that has only text blocks, and so no
@@ -47,17 +48,17 @@ type plainText []string
 type displayer interface{ display() string }
 
 // bind makes a tool of a function. In and Out give the tool its schemas.
-func bind[In, Out any](s spec, call func(context.Context, In) (Out, error)) tool {
+func bind[In, Out any](s spec, f func(context.Context, In) (Out, error)) tool {
 	return tool{
 		spec: s,
 		in:   reflect.TypeFor[In](),
 		out:  reflect.TypeFor[Out](),
-		call: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		run: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			in, err := decode[In](req.Params.Arguments)
 			if err != nil {
 				return nil, err
 			}
-			out, err := call(ctx, in)
+			out, err := f(ctx, in)
 			if err != nil {
 				return nil, err
 			}
@@ -137,9 +138,26 @@ func (s *settings) handler(t tool) server.ToolHandlerFunc {
 				result = mcp.NewToolResultError("internal error in " + t.name + ": this is a bug; tell the person, whose server log has the details")
 			}
 		}()
-		if result, err = t.call(ctx, req); err != nil {
+		c := call{req, startProgress(ctx, req)}
+		if c.progress != nil {
+			defer c.progress.end()
+		}
+		result, err = t.run(context.WithValue(ctx, callKey{}, c), req)
+		if q, ok := errors.AsType[*question](err); ok {
+			return q.result, nil
+		} else if err != nil {
 			return mcp.NewToolResultError(err.Error()), nil
 		}
 		return result, nil
 	}
 }
+
+// A call is what a tool can know of its request, beyond the arguments.
+type call struct {
+	request  mcp.CallToolRequest
+	progress *progress // nil if the client wants none
+}
+
+type callKey struct{}
+
+func callFrom(ctx context.Context) call { return ctx.Value(callKey{}).(call) }

@@ -1,6 +1,10 @@
 package mcpadapter
 
-import "log/slog"
+import (
+	"log/slog"
+
+	"github.com/folderkit/folderkit/smm/medianame"
+)
 
 // An Option changes how a set of tools is added.
 type Option func(*settings)
@@ -9,6 +13,8 @@ type settings struct {
 	log      *slog.Logger
 	readOnly bool
 	without  []string
+	naming   medianame.Scheme
+	confirm  *confirmer
 }
 
 func newSettings(options []Option) *settings {

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/folderkit/folderkit/mcpadapter"
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm/osfs"
+)
+
+// byHand gives the smmctl commands with which a person can review a plan and
+// carry it out.
+func byHand(stateDir string) func(mcpadapter.Pending) string {
+	var flags string
+	if stateDir != "" {
+		// The person's terminal has another working folder.
+		if resolved, err := new(osfs.FS).Resolve(stateDir); err == nil {
+			stateDir = resolved
+		}
+		flags = " -state " + shellWord(stateDir)
+	}
+	return func(p mcpadapter.Pending) string {
+		command := "apply" + flags
+		if p.Action == renametask.Undo {
+			if command = "undo" + flags; p.Undo.SkipMissing {
+				command += " -skip-missing"
+			}
+		}
+		return fmt.Sprintf("The person can review it and carry it out in a terminal:\n  smmctl show%s %s\n  smmctl %s %[2]s", flags, p.Task.ID, command)
+	}
+}
+
+// shellWord quotes text for a POSIX shell or, on Windows, for PowerShell.
+func shellWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:" + string(filepath.Separator)
+	switch {
+	case strings.Trim(text, plain) == "":
+		return text
+	case runtime.GOOS == "windows":
+		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
+	default:
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+}

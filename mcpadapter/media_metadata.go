@@ -1,0 +1,132 @@
+package mcpadapter
+
+import (
+	"context"
+	"net/url"
+	"path/filepath"
+	"sort"
+
+	"github.com/folderkit/folderkit/smm"
+)
+
+type foldersResult struct {
+	Roots   []string      `json:"roots"`
+	Folders []mediaFolder `json:"folders"`
+	page
+}
+
+type mediaFolder struct {
+	Path       string   `json:"path"`
+	Recognized bool     `json:"recognized"`
+	Type       smm.Type `json:"type,omitempty"`
+	Title      string   `json:"title,omitempty"`
+	Year       int      `json:"year,omitempty"`
+}
+
+func (m mediaTools) getMediaFolders(ctx context.Context, in paged) (foldersResult, error) {
+	// The cursor is the last path, since folders get renamed between pages.
+	after, err := url.PathUnescape(in.After)
+	if err != nil || after != "" && !filepath.IsAbs(after) {
+		return foldersResult{}, errCursor
+	}
+	all, err := m.tasks.Folders(ctx)
+	rest := all[sort.Search(len(all), func(i int) bool { return all[i].Path > after }):]
+	out := foldersResult{Roots: m.tasks.Library().Roots(), page: page{Total: len(all)}}
+	out.Folders, _ = fit(rest, pageBytes, func(f smm.MediaFolder) mediaFolder { return mediaFolder(f) })
+	if n := len(out.Folders); n < len(rest) {
+		out.Next = url.PathEscape(rest[n-1].Path) // JSON would not carry invalid bytes
+	}
+	return out, err
+}
+
+type recognizeArgs struct {
+	folderArgs
+	Type     smm.Type  `json:"type,omitempty" jsonschema:"enum=tvshow,enum=movie,enum=movies,enum=music" jsonschema_description:"movies is a folder of loose films."`
+	Title    label     `json:"title,omitempty" jsonschema_description:"The show's or film's title, without the year."`
+	Year     int       `json:"year,omitempty" jsonschema_description:"The year it first came out."`
+	IDs      ids       `json:"ids,omitempty" jsonschema_description:"Its IDs in the public databases. Give only ones you are sure of."`
+	Episodes []episode `json:"episodes,omitempty" jsonschema_description:"The show's episodes, for titles in names and to place absolute numbers."`
+	paged
+}
+
+type ids struct {
+	TMDB label `json:"tmdb,omitempty"`
+	TVDB label `json:"tvdb,omitempty"`
+	IMDB label `json:"imdb,omitempty"`
+}
+
+type episode struct {
+	Season  int   `json:"season"`
+	Episode int   `json:"episode"`
+	Title   label `json:"title,omitempty"`
+}
+
+func (m mediaTools) recognizeFolder(ctx context.Context, in recognizeArgs) (metadataResult, error) {
+	if in.After != "" {
+		return m.getMediaMetadata(ctx, metadataArgs{in.folderArgs, in.paged})
+	}
+	metadata, err := m.tasks.Recognize(ctx, in.Path, smm.Hints{
+		Type:  in.Type,
+		Title: string(in.Title),
+		Year:  in.Year,
+		IDs:   smm.IDs{TMDB: string(in.IDs.TMDB), TVDB: string(in.IDs.TVDB), IMDB: string(in.IDs.IMDB)},
+		Episodes: convert(in.Episodes, func(e episode) smm.Episode {
+			return smm.Episode{Season: e.Season, Episode: e.Episode, Title: string(e.Title)}
+		}),
+	})
+	if err != nil {
+		return metadataResult{}, err
+	}
+	return metadataPage(metadata, "")
+}
+
+type metadataArgs struct {
+	folderArgs
+	paged
+}
+
+type metadataResult struct {
+	MediaFolderPath string      `json:"mediaFolderPath"`
+	Type            smm.Type    `json:"type"`
+	Title           string      `json:"title"`
+	Year            int         `json:"year,omitempty"`
+	IDs             ids         `json:"ids"`
+	MediaFiles      []mediaFile `json:"mediaFiles"`
+	page
+}
+
+type mediaFile struct {
+	Path     string `json:"path" jsonschema_description:"Relative to the folder."`
+	Season   *int   `json:"season,omitempty" jsonschema_description:"Absent if unknown; 0 holds the specials."`
+	Episodes []int  `json:"episodes"`
+}
+
+func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (metadataResult, error) {
+	metadata, err := m.tasks.Metadata(ctx, in.Path)
+	if err != nil {
+		return metadataResult{}, err
+	}
+	return metadataPage(metadata, in.After)
+}
+
+func metadataPage(m smm.Metadata, after string) (out metadataResult, err error) {
+	p := newPager(after)
+	out = metadataResult{
+		MediaFolderPath: m.Folder,
+		Type:            m.Type,
+		Title:           m.Title,
+		Year:            m.Year,
+		IDs:             ids{label(m.IDs.TMDB), label(m.IDs.TVDB), label(m.IDs.IMDB)},
+		MediaFiles:      take(p, m.Files, pageBytes, newMediaFile),
+	}
+	out.page, err = p.finish(len(m.Files))
+	return out, err
+}
+
+func newMediaFile(f smm.MediaFile) mediaFile {
+	file := mediaFile{Path: f.Path, Episodes: append([]int{}, f.Episodes...)}
+	if f.Season != smm.NoSeason {
+		file.Season = &f.Season
+	}
+	return file
+}
