@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -95,11 +94,6 @@ func marshal(v any) ([]byte, error) {
 
 // add gives the server those of the tools that the settings allow.
 func (s *settings) add(to *server.MCPServer, tools []tool) {
-	for _, name := range s.without {
-		if !slices.ContainsFunc(tools, func(t tool) bool { return t.name == name }) {
-			panic(fmt.Sprintf("mcpadapter.Without: this set has no tool %q", name))
-		}
-	}
 	var offered []server.ServerTool
 	for _, t := range tools {
 		if !slices.Contains(s.without, t.name) && (t.effect == reads || !s.readOnly) {

@@ -14,5 +14,10 @@
 //     lists the known ones.
 //   - A failure, even a panic, is a result with isError whose text says what
 //     to do next. It never ends the server.
+//   - A client that asks for progress gets it, at most ten times a second.
 //   - All four annotations are set, and [ReadOnly] follows from them.
+//
+// The tools are described in docs/tools.md.
 package mcpadapter
+
+//go:generate go test -run TestGeneratedFilesAreCurrent -update

@@ -17,8 +17,13 @@ const MailInstructions = "list_folders shows the person's mail folders with thei
 
 // AddMailTools adds list_folders and folders to s.
 func AddMailTools(s *server.MCPServer, lister *mailfolders.Lister, options ...Option) {
-	m := mailTools{lister}
-	newSettings(options).add(s, []tool{
+	newSettings(options).add(s, mailTools{lister}.all())
+}
+
+type mailTools struct{ lister *mailfolders.Lister }
+
+func (m mailTools) all() []tool {
+	return []tool{
 		bind(spec{
 			name:  "list_folders",
 			title: "List mail folders",
@@ -32,10 +37,8 @@ func AddMailTools(s *server.MCPServer, lister *mailfolders.Lister, options ...Op
 			description: "The older flat listing: every mail folder's own name, deleted ones too, with no paths or accounts. Prefer list_folders.",
 			openWorld:   true,
 		}, m.folders),
-	})
+	}
 }
-
-type mailTools struct{ lister *mailfolders.Lister }
 
 type listFoldersArgs struct {
 	IncludeCounts  bool   `json:"includeCounts,omitempty" jsonschema:"default=false" jsonschema_description:"Add count and unreadCount to each folder. Slower."`

@@ -2,6 +2,7 @@ package mcpadapter
 
 import (
 	"log/slog"
+	"slices"
 
 	"github.com/folderkit/folderkit/smm/medianame"
 )
@@ -25,10 +26,16 @@ func newSettings(options []Option) *settings {
 	return s
 }
 
-// Without leaves out the named tools. A name that is not in the set being
-// added panics, since a typing error would otherwise offer a tool that the
-// host meant to withhold.
+// Without leaves out the named tools. It panics on a name that neither set
+// has, since a typing error would otherwise offer a tool that the host meant
+// to withhold.
 func Without(names ...string) Option {
+	known := slices.Concat(mediaTools{}.all(), mailTools{}.all())
+	for _, name := range names {
+		if !slices.ContainsFunc(known, func(t tool) bool { return t.name == name }) {
+			panic("mcpadapter.Without: there is no tool " + name)
+		}
+	}
 	return func(s *settings) { s.without = append(s.without, names...) }
 }
 
