@@ -1,13 +1,13 @@
 package mcpadapter
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -78,18 +78,18 @@ func encode(out any) (*mcp.CallToolResult, error) {
 		return mcp.NewToolResultStructured(out, out.display()), nil
 	default:
 		text, err := marshal(out)
-		return mcp.NewToolResultStructured(out, string(text)), err
+		return mcp.NewToolResultStructured(out, text), err
 	}
 }
 
 // marshal writes "Tom & Jerry" as it is, where json.Marshal would give a model
 // an escape to copy.
-func marshal(v any) ([]byte, error) {
-	var buf bytes.Buffer
+func marshal(v any) (string, error) {
+	var buf strings.Builder
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+	return strings.TrimSuffix(buf.String(), "\n"), err
 }
 
 // add gives the server those of the tools that the settings allow.
@@ -137,12 +137,16 @@ func (s *settings) handler(t tool) server.ToolHandlerFunc {
 			defer c.progress.end()
 		}
 		result, err = t.run(context.WithValue(ctx, callKey{}, c), req)
-		if q, ok := errors.AsType[*question](err); ok {
+		switch q, asking := errors.AsType[*question](err); {
+		case asking:
 			return q.result, nil
-		} else if err != nil {
+		case errors.Is(err, context.Canceled) && ctx.Err() != nil:
+			return mcp.NewToolResultError("the call was cancelled before it was done; it is safe to repeat"), nil
+		case err != nil:
 			return mcp.NewToolResultError(err.Error()), nil
+		default:
+			return result, nil
 		}
-		return result, nil
 	}
 }
 

@@ -1,7 +1,6 @@
 package mcpadapter
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
@@ -60,19 +59,19 @@ func (m mediaTools) listFiles(ctx context.Context, in listFilesArgs) (plainText,
 		return nil, errListingTooLarge
 	}
 	if len(listing.Unreadable) == 0 {
-		return plainText{string(array)}, err
+		return plainText{array}, err
 	}
 	shown, _ := fit(listing.Unreadable, pageBytes, smm.Quote)
 	note := "These subfolders could not be read, so their files are missing from the list: " + strings.Join(shown, ", ")
 	if more := len(listing.Unreadable) - len(shown); more > 0 {
 		note += fmt.Sprintf(", and %d more", more)
 	}
-	return plainText{string(array), note}, err
+	return plainText{array, note}, err
 }
 
 // sizeAsString is the most bytes that JSON takes once it is escaped again, as
 // the text of a result.
-func sizeAsString(data []byte) int {
-	count := func(c byte) int { return bytes.Count(data, []byte{c}) }
-	return len(data) + count('"') + count('\\') + len("u0026")*(count('&')+count('<')+count('>'))
+func sizeAsString(data string) int {
+	count := func(c string) int { return strings.Count(data, c) }
+	return len(data) + count(`"`) + count(`\`) + len("u0026")*(count("&")+count("<")+count(">"))
 }

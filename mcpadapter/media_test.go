@@ -1,15 +1,19 @@
 package mcpadapter
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/renametask/storetest"
@@ -153,6 +157,23 @@ func TestListFilesNamesWhatItCouldNotRead(t *testing.T) {
 	want := []string{`["Tom & Jerry 1-1.mkv"]`, `These subfolders could not be read, so their files are missing from the list: "locked"`}
 	if _, got := h.call("list-files", args{"path": show}); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCancellationReachesTheLibrary(t *testing.T) {
+	h, disk := newMediaHost(t, 5000, "Show/%03d/%02d.mkv")
+	ctx, cancel := context.WithCancel(t.Context())
+	var reads atomic.Int32
+	disk.Before = func(_, path string) error {
+		if strings.HasPrefix(path, show+string(filepath.Separator)) {
+			reads.Add(1)
+			cancel()
+		}
+		return nil
+	}
+	result, err := h.server.GetTool("list-files").Handler(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Arguments: args{"path": show}}})
+	if err != nil || !strings.Contains(mcp.GetTextFromContent(result.Content[0]), "cancelled") || reads.Load() >= 100 {
+		t.Errorf("read %d of 100 folders; error %v, result %.200v", reads.Load(), err, result.Content)
 	}
 }
 

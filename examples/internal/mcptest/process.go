@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -41,7 +42,7 @@ func Launch(t testing.TB, o Options) *Process {
 		env = append(env, "FOLDERKIT_TOKEN="+Token)
 	}
 	p.Cmd = exec.Command(Build(t, o.Program), args...)
-	p.Cmd.Env = append(env, o.Env...)
+	p.Cmd.Env = slices.Concat(env, o.Env)
 	p.Cmd.Stderr = &p.stderr
 	p.Cmd.WaitDelay = time.Second
 

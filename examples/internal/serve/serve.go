@@ -18,6 +18,7 @@ import (
 	"syscall"
 
 	"github.com/mark3labs/mcp-go/server"
+	"golang.org/x/term"
 )
 
 // maxMessage limits one request on either transport. It fits a task of
@@ -94,6 +95,9 @@ func (p *Program) Serve(ctx context.Context, s *server.MCPServer) error {
 
 	if p.httpAddr != "" {
 		return p.serveHTTP(ctx, s)
+	}
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		fmt.Fprintf(os.Stderr, "%s: waiting for an MCP client on stdin; a client should start this program (see -h, or stop with Ctrl-C)\n", p.name)
 	}
 	return p.serveStdio(ctx, s, os.Stdin, os.Stdout)
 }

@@ -140,7 +140,19 @@ func (s *session) RequestElicitation(ctx context.Context, req mcp.ElicitationReq
 	case <-s.outputEnded:
 		return nil, errClientGone
 	case <-ctx.Done():
+		s.retract(n)
 		return nil, ctx.Err()
+	}
+}
+
+// retract lets the client close a dialog whose answer no longer counts.
+func (s *session) retract(question int64) {
+	select {
+	case s.notifications <- mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: mcp.Notification{
+		Method: string(mcp.MethodNotificationCancelled),
+		Params: mcp.NotificationParams{AdditionalFields: map[string]any{"requestId": question}},
+	}}:
+	default:
 	}
 }
 

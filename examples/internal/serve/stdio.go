@@ -191,10 +191,12 @@ func (c *conn) start(ctx context.Context, head header, line []byte, turn *turn) 
 		defer cancel(nil)
 		var answer mcp.JSONRPCMessage
 		turn.wait()
+		// The turn lasts until the answer is written, or large answers would
+		// pile up behind a client that reads slowly.
+		defer turn.leave()
 		if request.Err() == nil {
 			answer = c.handle(request, head, line)
 		}
-		turn.leave()
 		c.mu.Lock()
 		delete(c.cancels, head.id)
 		c.mu.Unlock()

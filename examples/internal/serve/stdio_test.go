@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -130,6 +131,20 @@ func TestReadingNeverWaitsForAChange(t *testing.T) {
 	})
 }
 
+func TestAnswersDoNotPileUpBehindASlowClient(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		var made atomic.Int32
+		r.tool("read", true, func(context.Context, mcp.CallToolRequest) string { made.Add(1); return "" })
+		for n := range 1000 {
+			r.call(n, "read")
+		}
+		synctest.Wait()
+		if got := made.Load(); got != readers {
+			t.Errorf("%d answers wait to be read, want %d", got, readers)
+		}
+	})
+}
+
 func TestCancellation(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		var ran []int
@@ -173,8 +188,13 @@ func TestChangesGoOnWhileAPersonThinks(t *testing.T) {
 
 		r.call(9, "ask")
 		r.expect("2 elicitation/create")
+		r.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9}}`)
+		r.expect("notifications/cancelled")
+
+		r.call(10, "ask")
+		r.expect("3 elicitation/create")
 		r.stdin.Close()
-		r.expect("9 the client has gone")
+		r.expect("10 the client has gone")
 	})
 }
 
