@@ -19,8 +19,12 @@ func (s *Service) End(ctx context.Context, id string) (Task, error) {
 	return s.carryOut(ctx, func(tn *turn) (Task, *planner, error) {
 		t, err := tn.unblockedTask(id)
 		switch {
-		case err != nil || t.State == Applied:
+		case err != nil:
 			return t, nil, err
+		case t.State == Applied:
+			// The first call may have been killed before its commit was durable.
+			t.Revision++
+			return t, nil, s.store.Commit(ctx, Change{Tasks: []Update{{Task: t}}})
 		case t.State != Open:
 			return t, nil, notOpen(t)
 		case t.Files == 0:

@@ -119,7 +119,11 @@ func (p *planner) planEmptied(receiving map[string]bool, removable func(string) 
 	for _, m := range p.plan.Moves {
 		for dir := parent(m.From); !receiving[dir] && removable(dir) && !slices.Contains(p.roots, dir); dir = parent(dir) {
 			leaving[dir]++
-			if entries, err := p.view.Entries(dir); err != nil || leaving[dir] != len(entries) {
+			entries, err := p.view.Entries(dir)
+			if err != nil {
+				p.conflict(smm.Rename{From: m.From, To: m.To}, err)
+			}
+			if leaving[dir] != len(entries) {
 				break
 			}
 			emptied[dir], p.plan.Remove = true, append(p.plan.Remove, dir)

@@ -51,7 +51,10 @@ func (p *planner) noteBystanders() {
 		dir, name := smm.Split(m.To)
 		future, seen := staying[dir]
 		if !seen && isFolder(p.folders[dir]) {
-			entries, _ := p.view.Entries(dir)
+			entries, err := p.view.Entries(dir)
+			if err != nil {
+				p.conflict(smm.Rename{From: m.From, To: m.To}, err)
+			}
 			for _, e := range entries {
 				if smm.CanBeSidecar(e) && !p.leaves(smm.Join(dir, e.Name)) {
 					future = append(future, e)

@@ -57,9 +57,9 @@ func (s *Service) planUndo(ctx context.Context, t Task, done Plan, opts UndoOpti
 	for i, m := range back {
 		index[i] = stays
 		switch {
-		case m.Video != 0 && (errs[i] != nil || index[m.Video-1] == stays):
+		case m.Video != 0 && (isMissingOrChanged(errs[i]) || index[m.Video-1] == stays):
 			leave[m.From] = true
-		case m.Video != 0:
+		case m.Video != 0 && errs[i] == nil:
 			m.Video = index[m.Video-1] + 1
 			p.move(m)
 		case errs[i] == nil:

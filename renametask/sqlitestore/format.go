@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"strings"
 	"time"
 
@@ -80,6 +81,10 @@ func (s *Store) checkFile() (empty bool, err error) {
 	case version > formatVersion && id == applicationID:
 		return false, fmt.Errorf("%w: %s has format %d, and this program reads up to %d; upgrade it, or choose another state folder", ErrNewer, smm.Quote(s.path), version, formatVersion)
 	case id == 0 && version == 0 && tables == 0:
+		// SQLite takes a file of one byte for an empty database.
+		if info, err := os.Stat(s.path); err == nil && info.Size() == 1 {
+			return false, damage("it is not a database")
+		}
 		return true, nil
 	case id != applicationID || version != formatVersion:
 		return false, damage("it is a database, but not folderkit's")

@@ -1,0 +1,153 @@
+package renametask_test
+
+import (
+	"errors"
+	"flag"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm"
+)
+
+func TestMain(m *testing.M) {
+	// Runs repeat unless -rapid.seed says otherwise.
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// So few names that swaps, chains and clashes between files and folders are common.
+var anyPath = rapid.Custom(func(t *rapid.T) string {
+	dirs := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "A", "b"}), 0, 2).Draw(t, "folders")
+	return path.Join(append(dirs, rapid.SampledFrom([]string{"a", "A", "b", "a.mkv", "A.mkv", "b.mkv", "b.mp4", "a.srt", "b.srt"}).Draw(t, "name"))...)
+})
+
+// A model is a disk that knows only which names can be there together.
+type model struct {
+	ignoreCase bool
+}
+
+func (m model) key(name string) string {
+	if name = strings.TrimSuffix(name, "/"); m.ignoreCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+func (m model) fits(t tree, name string) bool {
+	for other := range t {
+		a, b := m.key(name)+"/", m.key(other)+"/"
+		if strings.HasPrefix(b, a) || strings.HasPrefix(a, b) && !strings.HasSuffix(other, "/") {
+			return false
+		}
+	}
+	return true
+}
+
+// apply lifts every source off the disk and then puts each down, or returns nil.
+func (m model) apply(before tree, moves []smm.Rename) tree {
+	after := maps.Clone(before)
+	for _, r := range moves {
+		delete(after, r.From)
+	}
+	for _, r := range moves {
+		if !m.fits(after, r.To) {
+			return nil
+		}
+		maps.DeleteFunc(after, func(name, _ string) bool {
+			return strings.HasSuffix(name, "/") && strings.HasPrefix(m.key(r.To), m.key(name)+"/")
+		})
+		after[r.To] = before[r.From]
+	}
+	return after
+}
+
+// keyed leaves out what the model does not know: how a disk spells a folder.
+func (m model) keyed(t tree) tree {
+	out := tree{}
+	for name, contents := range t {
+		dir, file := path.Split(name)
+		out[m.key(dir)+"/"+file] = contents
+	}
+	return out
+}
+
+func againstModel(t *rapid.T) {
+	m := model{ignoreCase: rapid.Bool().Draw(t, "ignoreCase")}
+	drawn := tree{"keep": "keep"}
+	for _, name := range rapid.SliceOfN(anyPath, 1, 8).Draw(t, "files") {
+		if m.fits(drawn, name) && rapid.IntRange(0, 9).Draw(t, "empty folder") == 9 {
+			drawn[name+"/"] = ""
+		} else if m.fits(drawn, name) {
+			drawn[name] = name
+		}
+	}
+	w := inMemory(t, m.ignoreCase, drawn)
+	before := w.tree(w.show)
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(name string) bool { return strings.HasSuffix(name, "/") })
+
+	sidecars := rapid.Bool().Draw(t, "sidecars")
+	task, err := w.Begin(w.ctx, w.show, renametask.BeginOptions{LeaveSidecars: !sidecars})
+	w.must(err)
+	var entries []smm.Rename
+	for _, from := range rapid.SliceOfNDistinct(rapid.SampledFrom(names), 1, len(names), rapid.ID).Draw(t, "sources") {
+		r := smm.Rename{From: from, To: rapid.OneOf(anyPath, rapid.SampledFrom(names)).Draw(t, "to")}
+		if err := w.Add(w.ctx, task.ID, r); err == nil {
+			entries = append(entries, r)
+		} else {
+			w.is(err, renametask.ErrDuplicate)
+		}
+	}
+	planned := w.preview(task.ID)
+	err = w.end(task.ID)
+	equal(t, "whether the preview foresaw a refusal", len(planned.Conflicts) > 0, err != nil)
+
+	// The model knows no sidecars, so with them it checks the preview's moves.
+	if sidecars && err == nil {
+		entries = planned.Renames
+	}
+	want := m.apply(before, entries)
+	if err != nil {
+		if want != nil && !sidecars {
+			t.Fatalf("refused, though the model makes %v: %v", want, err)
+		}
+		w.holds(before)
+		return
+	}
+	equal(t, "after end", m.keyed(w.tree(w.show)), m.keyed(want))
+	w.must(w.undo(task.ID))
+	w.holds(before)
+}
+
+func TestRandomTasksAgreeWithAModel(t *testing.T) { rapid.Check(t, againstModel) }
+
+func FuzzTasksAgainstAModel(f *testing.F) {
+	f.Add([]byte(strings.Repeat("swap, chain and cycle ", 40)))
+	f.Fuzz(rapid.MakeFuzz(againstModel))
+}
+
+// Whatever is typed, the file ends up inside its folder, and can be brought back.
+func FuzzTypedEntry(f *testing.F) {
+	for _, to := range []string{"x.mkv", "../Other/x.mkv", "out/x", "~/x", "/tv/Show/./a/../x", "a.mkv/x", "\xff\x00", "d/"} {
+		f.Add("a.mkv", to)
+	}
+	f.Fuzz(func(t *testing.T, from, to string) {
+		w := inMemory(t, true, tree{"a.mkv": "a", "a.srt": "s", "d/b.mkv": "b", "out": "-> ../Other"})
+		w.mem.WriteFile("/tv/Other/o.mkv", "o")
+		before := w.mem.Tree("/")
+		id := w.begin()
+		if w.Add(w.ctx, id, smm.Rename{From: from, To: to}) == nil && w.end(id) == nil {
+			equal(t, "contents", slices.Sorted(maps.Values(w.tree(w.show))), []string{"-> ../Other", "a", "b", "s"})
+			w.must(w.undo(id))
+		}
+		equal(t, "disk", w.mem.Tree("/"), before)
+	})
+}

@@ -1,0 +1,5 @@
+//go:build race
+
+package renametask_test
+
+const raceDetector = true

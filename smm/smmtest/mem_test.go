@@ -1,0 +1,68 @@
+package smmtest_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/smmtest"
+)
+
+func TestMem(t *testing.T) {
+	for _, ignoreCase := range []bool{false, true} {
+		t.Run(fmt.Sprint("ignoring case ", ignoreCase), func(t *testing.T) {
+			smmtest.TestFS(t, func(_ *testing.T, tree smmtest.Tree) smm.FS {
+				m := smmtest.NewMem("/tv")
+				m.IgnoreCase = ignoreCase
+				m.WriteTree("/tv", tree)
+				return m
+			})
+		})
+	}
+}
+
+func TestPowerCut(t *testing.T) {
+	at := func(name string) string { return smmtest.Path("/tv/" + name) }
+	for name, test := range map[string]struct {
+		sync []string
+		keep []bool // for making new, moving a into it, and moving b to a
+		want smmtest.Tree
+	}{
+		"nothing kept":                     {keep: []bool{false, false, false}, want: smmtest.Tree{"a": "A", "b": "B"}},
+		"everything kept":                  {keep: []bool{true, true, true}, want: smmtest.Tree{"new/a": "A", "a": "B"}},
+		"everything synced":                {sync: []string{"/tv", "/tv/new"}, want: smmtest.Tree{"new/a": "A", "a": "B"}},
+		"a move into a folder that's lost": {keep: []bool{false, true, false}, want: smmtest.Tree{"b": "B"}},
+		"a move onto a name never freed":   {keep: []bool{false, false, true}, want: smmtest.Tree{"a": "B"}},
+		"only one side of a move synced":   {sync: []string{"/tv"}, keep: []bool{false}, want: smmtest.Tree{"new/": "", "a": "B"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := smmtest.NewMem("/tv")
+			m.WriteTree("/tv", smmtest.Tree{"a": "A", "b": "B"})
+			err := errors.Join(m.Mkdir(at("new")), m.Rename(at("a"), at("new/a")), m.Rename(at("b"), at("a")))
+			for _, dir := range test.sync {
+				err = errors.Join(err, m.Sync(smmtest.Path(dir)))
+			}
+			if err != nil || m.Unsynced() != len(test.keep) {
+				t.Fatalf("error %v and %d unsynced changes, want %d", err, m.Unsynced(), len(test.keep))
+			}
+			m.PowerCut(func(i int) bool { return test.keep[i] })
+			if diff := cmp.Diff(test.want, m.Tree("/tv")); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func ExampleMem_PowerCut() {
+	disk := smmtest.NewMem("/tv")
+	disk.WriteFile("/tv/old.mkv", "video")
+	if err := disk.Rename(smmtest.Path("/tv/old.mkv"), smmtest.Path("/tv/new.mkv")); err != nil {
+		panic(err)
+	}
+	disk.PowerCut(func(int) bool { return false }) // the folder was never synced
+	fmt.Println(disk.Tree("/tv"))
+	// Output: map[old.mkv:video]
+}
