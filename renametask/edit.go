@@ -152,13 +152,14 @@ func (s *Service) Cancel(ctx context.Context, id string) error {
 		if err != nil {
 			return t, err
 		}
-		if t.unfinished() {
+		switch {
+		case t.unfinished():
 			if t, err = tn.abandon(t); err != nil {
 				return t, err
 			}
-		} else if t.State == Cancelled {
+		case t.State == Cancelled:
 			return t, nil
-		} else if t.State != Open {
+		case t.State != Open:
 			return t, notOpen(t)
 		}
 		if t.State == Open {

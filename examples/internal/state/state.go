@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/folderkit/folderkit/renametask"
@@ -26,19 +27,20 @@ func Flag(flags *flag.FlagSet) *string {
 
 // OpenStore opens the store in dir, or in the default folder if dir is "".
 func OpenStore(ctx context.Context, dir string) (*sqlitestore.Store, error) {
+	var base string
+	var err error
 	if dir == "" {
-		data, err := dataDir()
-		if err != nil {
-			return nil, fmt.Errorf("finding the state folder: %w; name one with -state", err)
-		}
-		dir = filepath.Join(data, "folderkit")
+		dir = "folderkit"
+		base, err = dataDir()
+	} else if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
+		// Desktop clients pass arguments with no shell to expand this.
+		dir = rest
+		base, err = os.UserHomeDir()
 	}
-	// Desktop clients pass arguments with no shell to expand a "~".
-	dir, err := new(osfs.FS).Resolve(dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("finding the state folder: %w; name one with -state", err)
 	}
-	return sqlitestore.Open(ctx, dir)
+	return sqlitestore.Open(ctx, filepath.Join(base, dir))
 }
 
 // dataDir is not a cache folder, which may be emptied: undo history must last.

@@ -1,0 +1,107 @@
+//go:build !windows
+
+package sqlitestore_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/smmtest"
+)
+
+// The files in testdata were written by released versions, and are never changed:
+// every later version must open them whole. A new format adds a file.
+var newFixture = flag.String("new-fixture", "", "write a state file of the current format to this new `file`")
+
+var (
+	fixtureTree     = smmtest.Tree{"Show/caf\xe9.mkv": "1", "Show/caf\xe9.en.srt": "s", "Show/S1/x.nfo": "n", "Show/old/2.mkv": "2", "Film/a.mkv": "a", "Film/b.mkv": "b"}
+	fixtureEpisodes = []smm.Episode{{Season: 0, Episode: 1, Title: "Low Tide"}}
+	fixtureShow     = smm.Metadata{
+		Folder: "/tv/Show", Type: smm.TVShow, Title: "Harbour Lights", Year: 2019, IDs: smm.IDs{TMDB: "1", TVDB: "2", IMDB: "tt3"}, Episodes: fixtureEpisodes,
+		Files: []smm.MediaFile{{Path: "caf\xe9.mkv", Season: 0, Episodes: []int{1, 2}}, {Path: "old/2.mkv", Season: smm.NoSeason}},
+		Given: smm.Hints{Type: smm.TVShow, Title: "Harbour Lights", Year: 2019, IDs: smm.IDs{TMDB: "1"}, Episodes: fixtureEpisodes},
+	}
+)
+
+func TestWriteNewFixture(t *testing.T) {
+	if *newFixture == "" {
+		t.Skip("only with -new-fixture")
+	}
+	dir, ctx := t.TempDir(), t.Context()
+	store, disk := open(t, dir), smmtest.NewMem("/tv")
+	disk.WriteTree("/tv", fixtureTree)
+	svc := renametask.New(smm.NewLibrary(disk), store)
+	must(t, store.Commit(ctx, renametask.Change{Metadata: []smm.Metadata{fixtureShow, {Folder: "/tv/Film", Type: smm.Movie}}}))
+	begin := func(folder string, renames ...smm.Rename) string {
+		task, err := svc.Begin(ctx, folder, renametask.BeginOptions{Renames: renames})
+		must(t, err)
+		return task.ID
+	}
+	must(t, svc.Cancel(ctx, begin("/tv/Show", smm.Rename{From: "old/2.mkv", To: "never.mkv"})))
+	_, err := svc.End(ctx, begin("/tv/Show", smm.Rename{From: "caf\xe9.mkv", To: "S1/x.mkv"}, smm.Rename{From: "old/2.mkv", To: "S2/y.mkv"}))
+	must(t, err)
+	_, err = svc.RenameFolder(ctx, "/tv/Show", "/tv/Show (2019)")
+	must(t, err)
+
+	swap := begin("/tv/Film", smm.Rename{From: "a.mkv", To: "b.mkv"}, smm.Rename{From: "b.mkv", To: "a.mkv"})
+	func() {
+		defer func() { _ = recover() }()
+		_, _ = svc.WithProgress(func(int, int) { panic("killed") }).End(ctx, swap)
+	}()
+	must(t, store.Close())
+	must(t, os.Link(filepath.Join(dir, "folderkit.db"), *newFixture))
+}
+
+func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+	fixtures, _ := filepath.Glob("testdata/*.db")
+	if len(fixtures) == 0 {
+		t.Fatal("there is no fixture")
+	}
+	for _, fixture := range fixtures {
+		t.Run(fixture, func(t *testing.T) {
+			dir, ctx := t.TempDir(), t.Context()
+			data, err := os.ReadFile(fixture)
+			must(t, err)
+			must(t, os.WriteFile(filepath.Join(dir, "folderkit.db"), data, 0o600))
+			disk := smmtest.NewMem("/tv")
+			svc := renametask.New(smm.NewLibrary(disk), open(t, dir))
+			tasks, total, err := svc.Tasks(ctx, renametask.ListOptions{})
+			if err != nil || total != 4 {
+				t.Fatalf("got %d tasks, %v", total, err)
+			}
+			swap, folder, files, cancelled := tasks[0], tasks[1], tasks[2], tasks[3]
+
+			// The disk as it was left: two tasks applied, and a swap killed half way.
+			disk.WriteTree("/tv", fixtureTree)
+			for _, r := range [][2]string{
+				{"Show/caf\xe9.mkv", "Show/S1/x.mkv"}, {"Show/caf\xe9.en.srt", "Show/S1/x.en.srt"}, {"Show/old/2.mkv", "Show/S2/y.mkv"},
+				{"Show", "Show (2019)"}, {"Film/b.mkv", "Film/.folderkit-" + swap.ID + "-1"}, {"Film/a.mkv", "Film/b.mkv"},
+			} {
+				disk.Move("/tv/"+r[0], "/tv/"+r[1])
+			}
+			disk.Move("/tv/Show (2019)/old", "")
+
+			for _, task := range []renametask.Task{folder, files} {
+				_, err := svc.Undo(ctx, task.ID, renametask.UndoOptions{})
+				must(t, err)
+			}
+			m, err := svc.Metadata(ctx, "/tv/Show")
+			must(t, err)
+			never, err := svc.Preview(ctx, cancelled.ID)
+			must(t, err)
+			diff := cmp.Diff(fixtureTree, disk.Tree("/tv")) + cmp.Diff(fixtureShow, m) + cmp.Diff([]smm.Rename{{From: "old/2.mkv", To: "never.mkv"}}, never.Renames)
+			if diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+			if swap, err = svc.End(ctx, swap.ID); err != nil || disk.Tree("/tv/Film")["a.mkv"] != "b" {
+				t.Errorf("ending the recovered task: %+v, %v", swap, err)
+			}
+		})
+	}
+}
