@@ -1,0 +1,69 @@
+package medianame
+
+// A rule looks for one way of numbering episodes. It returns the zero match if
+// the name does not use it, and a doubt if it does but can be read two ways.
+type rule func(n *name, c clues) match
+
+// episodeRules are tried in order, the least mistakable first. The first that
+// finds something decides.
+func episodeRules() []rule {
+	return []rule{
+		seasonEpisode,  // S01E02, Season 1 Episode 2
+		cross,          // 1x02
+		chapterCode,    // Cap.102
+		episodeByWord,  // Episode 2, E02, #02, 第2集, 2. Bölüm
+		airDate,        // 2020-01-31, 31 Jan 2020
+		countOf,        // 2 of 6
+		pair,           // 1.02, 1-02 - Title
+		leadingNumber,  // 02 - Title
+		afterDash,      // Show - 02
+		inBrackets,     // [Show][02]
+		shortDate,      // 200131
+		looseNumber,    // Show 02, show.102.hdtv
+		miniseriesPart, // Part 2
+	}
+}
+
+// folderRules are those sure enough to read a release's folder by.
+func folderRules() []rule {
+	return []rule{seasonEpisode, cross, chapterCode, episodeByWord, airDate}
+}
+
+func apply(rules []rule, n *name, c clues) match {
+	for _, rule := range rules {
+		if m := rule(n, c); m.found() {
+			return m
+		}
+	}
+	return match{}
+}
+
+// clues are what is known before any rule runs.
+type clues struct {
+	inName, inFolder seasonMark
+}
+
+func (c clues) season() seasonMark {
+	if c.inName.found {
+		return c.inName
+	}
+	return c.inFolder
+}
+
+// A match is what a rule read from tokens start to end.
+type match struct {
+	start, end int
+	hasSeason  bool
+	season     int
+	episodes   []int
+	date       string
+	marked     bool // the name says that this is an episode; it is not just a number
+	miniseries bool // numbered as shows of one season are
+	unsure     string
+}
+
+func (m match) found() bool { return m.end > m.start }
+
+func doubt(start, end int, reason string) match {
+	return match{start: start, end: end, unsure: reason}
+}
