@@ -1,7 +1,6 @@
 package renametask_test
 
 import (
-	"errors"
 	"flag"
 	"maps"
 	"os"
@@ -17,8 +16,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// Runs repeat unless -rapid.seed says otherwise.
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")); err != nil {
+	// The usual hundred checks seldom reach a cycle or a clash of case.
+	if err := flag.Set("rapid.checks", "3000"); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

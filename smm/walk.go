@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -176,24 +177,13 @@ func (w *walker) read(n *node) {
 		n.err = ErrInvalidInput
 		return
 	}
-	var items []item
-	size := 0
-	for i, dir := range n.dirs {
-		entries, err := w.fs.ReadDir(dir)
-		if err != nil {
-			n.err = err
-		}
-		items = slices.Grow(items, len(entries))
-		for _, e := range entries {
-			if it, ok := w.item(n, i, e); ok {
-				items = append(items, it)
-				size += len(n.prefix[i]) + len(e.Name) + 1
-			}
-		}
-	}
-	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.key, b.key) })
+	items := w.items(n)
 
 	// One allocation holds every path in the folder.
+	size := 0
+	for _, it := range items {
+		size += len(n.prefix[it.dir]) + len(it.name) + 1
+	}
 	var paths strings.Builder
 	paths.Grow(size)
 	n.files = make([]string, 0, len(items))
@@ -217,6 +207,49 @@ func (w *walker) read(n *node) {
 		child.dirs = append(child.dirs, Join(n.dirs[it.dir], it.name))
 		child.prefix = append(child.prefix, paths.String()[start:])
 	}
+}
+
+// items returns a folder's entries in order. Of a huge folder it sorts and keeps
+// little more than the page can use.
+func (w *walker) items(n *node) []item {
+	var items []item
+	ceiling, batch := "", math.MaxInt
+	if w.opts.Limit > 0 && w.opts.Limit < math.MaxInt/4 {
+		batch = 2*w.opts.Limit + 2
+	}
+	for i, dir := range n.dirs {
+		entries, err := w.fs.ReadDir(dir)
+		if err != nil {
+			n.err = err
+		}
+		items = slices.Grow(items, min(len(entries), batch))
+		for _, e := range entries {
+			if it, ok := w.item(n, i, e); ok && (ceiling == "" || it.key < ceiling) {
+				if items = append(items, it); len(items) >= batch {
+					items, ceiling = w.firstPage(items)
+					batch = max(batch, 2*len(items))
+				}
+			}
+		}
+	}
+	items, _ = w.firstPage(items)
+	return items
+}
+
+// firstPage sorts items and drops those after the first file that a full page would
+// leave out, whose key it returns. That file stays, to show that there is more.
+func (w *walker) firstPage(items []item) ([]item, string) {
+	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.key, b.key) })
+	files := 0
+	for i, it := range items {
+		if it.folder {
+			continue
+		}
+		if files++; w.opts.Limit > 0 && files > w.opts.Limit && it.key != items[i-1].key {
+			return items[:i+1], it.key
+		}
+	}
+	return items, ""
 }
 
 // item reports whether an entry belongs in the listing, or may hold files that do.

@@ -10,10 +10,10 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
+	"github.com/folderkit/folderkit/examples/internal/datadir"
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/renametask/sqlitestore"
 	"github.com/folderkit/folderkit/smm"
@@ -30,8 +30,7 @@ func OpenStore(ctx context.Context, dir string) (*sqlitestore.Store, error) {
 	var base string
 	var err error
 	if dir == "" {
-		dir = "folderkit"
-		base, err = dataDir()
+		base, err = datadir.Path()
 	} else if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
 		// Desktop clients pass arguments with no shell to expand this.
 		dir = rest
@@ -41,21 +40,6 @@ func OpenStore(ctx context.Context, dir string) (*sqlitestore.Store, error) {
 		return nil, fmt.Errorf("finding the state folder: %w; name one with -state", err)
 	}
 	return sqlitestore.Open(ctx, filepath.Join(base, dir))
-}
-
-// dataDir is not a cache folder, which may be emptied: undo history must last.
-func dataDir() (string, error) {
-	switch runtime.GOOS {
-	case "windows":
-		return os.UserCacheDir() // %LOCALAPPDATA%, which is kept and does not roam
-	case "darwin":
-		return os.UserConfigDir() // ~/Library/Application Support
-	}
-	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
-		return dir, nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "share"), err
 }
 
 // NewService returns the service for the library in folders.
