@@ -64,17 +64,19 @@ func (s *Service) carryOut(ctx context.Context, prepare func(*turn) (Task, *plan
 			if err != nil || p == nil {
 				return t, err
 			}
+			p.measure()
 			if err := p.err(); err != nil {
 				return t, err
 			}
 			if len(s.approvers) > 0 && len(p.plan.Moves) > 0 {
-				if pending = new(p.preview()); pending.Digest != approved {
+				if sum := digest(p.plan); sum != approved {
+					pending = new(p.preview())
+					pending.Digest = sum
 					if t.Revision == 0 {
 						err = s.commit(ctx, &pending.Task, Update{}, Change{})
 					}
 					return t, err
 				}
-				pending = nil
 			}
 			return tn.run(t, p)
 		})

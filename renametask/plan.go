@@ -17,6 +17,7 @@ type planner struct {
 	plan      Plan
 	conflicts []Conflict
 	entries   int // that the run answers for, those that move nothing included
+	measured  int // how many of plan.Moves came with their size and time
 
 	// sources has each file that the task names: its index in plan.Moves, or stays.
 	sources map[string]int
@@ -62,7 +63,6 @@ func (s *Service) planApply(ctx context.Context, t Task, entries []smm.Rename) (
 	if !t.LeaveSidecars {
 		p.addSidecars(nil)
 	}
-	p.measure(0)
 	p.settle(func(dir string) bool { return below(t.Folder, dir) })
 	if !t.LeaveSidecars {
 		p.noteBystanders()
@@ -84,7 +84,6 @@ func (p *planner) moveFolder(made []string) error {
 	}
 	p.entries = 1
 	p.move(Move{From: from, To: p.task.Target, Kind: kind})
-	p.measure(0)
 	p.settle(func(dir string) bool { return slices.Contains(made, dir) })
 	return p.ctx.Err()
 }
@@ -147,9 +146,9 @@ func (p *planner) move(m Move) int {
 }
 
 // measure records the size and time by which a rollback or an undo will know each
-// file, for the moves from first on.
-func (p *planner) measure(first int) {
-	moves := p.plan.Moves[first:]
+// file. It costs a call a file, so a plan that is only shown goes without.
+func (p *planner) measure() {
+	moves := p.plan.Moves[p.measured:]
 	errs := make([]error, len(moves))
 	_ = inParallel(len(moves), func(i int) error {
 		var info smm.Info

@@ -24,8 +24,8 @@ type Preview struct {
 	// each file is that is not at its old name.
 	Conflicts []Conflict
 
-	// Digest is equal for two previews of an open task only if they move the same
-	// files to the same names.
+	// Digest is set for an [Approver]. It is equal for two plans only if they move
+	// the same files to the same names, so an answer that comes later can be tied to it.
 	Digest string
 }
 
@@ -101,7 +101,7 @@ func (s *Service) DryRun(ctx context.Context, folder string, opts BeginOptions) 
 
 func (p *planner) preview() Preview {
 	preview := previewOf(p.task, p.plan)
-	preview.Conflicts, preview.Digest = p.conflicts, digest(p.plan)
+	preview.Conflicts = p.conflicts
 	return preview
 }
 

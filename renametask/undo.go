@@ -71,12 +71,12 @@ func (s *Service) planUndo(ctx context.Context, t Task, done Plan, opts UndoOpti
 			p.conflict(smm.Rename{From: m.From, To: m.To}, errs[i])
 		}
 	}
-	if recorded := len(p.plan.Moves); !t.LeaveSidecars {
+	p.measured = len(p.plan.Moves)
+	if !t.LeaveSidecars {
 		for _, path := range done.Bystanders {
 			leave[path] = true
 		}
 		p.addSidecars(leave)
-		p.measure(recorded)
 	}
 	made := map[string]bool{}
 	for _, dir := range done.Make {
