@@ -61,7 +61,9 @@ func (s *Service) Suggest(ctx context.Context, folder string, scheme medianame.S
 		if err != nil || len(suggestion.Renames) == 0 {
 			return Suggestion{Suggestion: suggestion}, err
 		}
-		t, err := tn.begin(m.Folder, BeginOptions{Renames: suggestion.Renames}, Change{})
+		// Files that have come since recognition must be in the metadata to follow their renames.
+		m.Files = suggestion.Files
+		t, err := tn.begin(m.Folder, BeginOptions{Renames: suggestion.Renames}, Change{Metadata: []smm.Metadata{m}})
 		return Suggestion{Suggestion: suggestion, TaskID: t.ID}, err
 	})
 }

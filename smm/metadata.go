@@ -28,7 +28,10 @@ type Metadata struct {
 	Year     int // 0 if unknown
 	IDs      IDs
 	Episodes []Episode
-	Files    []MediaFile
+	Files    []MediaFile // in byte order; extras, samples and discs are left out
+
+	// Aliases are what the files call this show or film, where that is not Title.
+	Aliases []string
 
 	// Given is what callers have said of the folder, which recognizing it again keeps.
 	Given Hints
@@ -49,6 +52,10 @@ type MediaFile struct {
 	Path     string // relative to the folder, with "/" between names
 	Season   int    // or NoSeason
 	Episodes []int
+
+	// GivenAs is set if a caller said which episodes these are: it is the path that
+	// the file had then. That word holds until a new name gives other numbers.
+	GivenAs string
 }
 
 // Hints are what a caller knows of a folder. Zero fields say nothing.
@@ -57,7 +64,11 @@ type Hints struct {
 	Title    string
 	Year     int
 	IDs      IDs
-	Episodes []Episode
+	Episodes []Episode // gives titles, and seasons to numbers that count from the show's start
+
+	// Files say which episodes some videos hold, whatever their names. They are kept
+	// in [Metadata.Files], where they follow renames.
+	Files []MediaFile
 }
 
 // A MediaFolder is a folder in which an assistant may work.

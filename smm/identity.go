@@ -1,0 +1,206 @@
+package smm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/folderkit/folderkit/smm/medianame"
+)
+
+// A claim is the show or film to which a video says that it belongs.
+type claim struct {
+	made    bool   // the video reads as an episode or a film at all
+	weak    bool   // only a loose number says so, as in "Making of 2"
+	title   string // "" if it names none
+	key     string
+	year    int
+	foreign bool // it is not the folder's
+}
+
+func newClaim(title string, year int) claim {
+	return claim{made: true, title: title, key: medianame.Key(title), year: year}
+}
+
+// claims returns the firm claims or, if there are none, the weak ones.
+func (s *survey) claims() []claim {
+	var firm, weak []claim
+	for _, v := range s.videos {
+		if v.claim.weak {
+			weak = append(weak, v.claim)
+		} else if v.claim.made {
+			firm = append(firm, v.claim)
+		}
+	}
+	if firm == nil {
+		return weak
+	}
+	return firm
+}
+
+// identify settles the title, year and IDs of a show or a film that the caller left
+// open, and the other titles under which its files may go.
+func (s *survey) identify(m *Metadata, n nfo, earlier Metadata) {
+	claims := s.claims()
+	naming := func(title string) int {
+		key := medianame.Key(title)
+		return slices.IndexFunc(claims, func(c claim) bool { return c.title != "" && c.key == key })
+	}
+	var sole string // what every video calls it
+	if len(claims) > 0 && !slices.ContainsFunc(claims, func(c claim) bool { return c.key != claims[0].key }) {
+		sole = claims[0].title
+	}
+	folder, stated := s.name, cmp.Or(m.Title, n.title) != ""
+	m.Title = cmp.Or(m.Title, n.title, folder.Title)
+	switch {
+	case naming(m.Title) >= 0:
+		if !stated {
+			m.Title = bestSpelling(m.Title, claims)
+		}
+	case sole != "" && (stated || sameButForDetail(sole, m.Title)):
+		m.Aliases = []string{sole}
+	case stated:
+		if naming(folder.Title) >= 0 {
+			m.Aliases = []string{folder.Title}
+		}
+	case m.Title != "" && (folder.Year != 0 || folder.IDs != IDs{}):
+		// Someone chose this folder's name, so the files do not outvote it.
+	case naming(earlier.Title) >= 0:
+		m.Title = earlier.Title
+	case sole != "" && !slices.ContainsFunc(s.videos, func(v *video) bool { return inOwnFolder(v, sole) }):
+		m.Title = bestSpelling(sole, claims)
+	}
+	if medianame.Key(earlier.Title) != medianame.Key(m.Title) {
+		earlier = Metadata{}
+	}
+	if medianame.Key(n.title) == medianame.Key(m.Title) && n.original != "" && n.original != m.Title {
+		m.Aliases = append(m.Aliases, n.original)
+	}
+	m.Aliases = slices.Compact(slices.Sorted(slices.Values(append(m.Aliases, earlier.Aliases...))))
+
+	// Tidy names have no year or IDs, so those that the old names gave are kept.
+	var year int
+	if years := yearsOf(claims, titleKeys(*m)); len(years) == 1 {
+		year = years[0]
+	}
+	m.Year = cmp.Or(m.Year, n.year, folder.Year, year, earlier.Year)
+	m.IDs = firstIDs(m.IDs, n.ids, wellFormed(folder.IDs))
+}
+
+// bestSpelling prefers a file's "Harbour Lights" to a folder's "harbour lights".
+func bestSpelling(title string, claims []claim) string {
+	key := medianame.Key(title)
+	for _, c := range claims {
+		if c.key == key && title == strings.ToLower(title) && c.title != strings.ToLower(c.title) {
+			return c.title
+		}
+	}
+	return title
+}
+
+// sameButForDetail reports whether files that all say name are of the show with
+// this title: "The Office US" of "The Office", or "Voyager" of "Star Trek Voyager".
+func sameButForDetail(name, title string) bool {
+	a, b := medianame.Key(name), medianame.Key(title)
+	for _, country := range []string{"us", "uk", "au", "nz", "ca"} {
+		if a == b+country || b == a+country {
+			return true
+		}
+	}
+	return a == initials(title) || strings.HasSuffix(strings.ToLower(title), " "+strings.ToLower(name))
+}
+
+// initials returns "hl" for "Harbour Lights", and "" for a title of one word.
+func initials(title string) string {
+	var letters []rune
+	for word := range strings.FieldsSeq(title) {
+		if r := []rune(word)[0]; unicode.IsLetter(r) {
+			letters = append(letters, r)
+		}
+	}
+	if len(letters) < 2 {
+		return ""
+	}
+	return medianame.Key(string(letters))
+}
+
+// inOwnFolder reports whether a subfolder is the whole show's or film's, which makes
+// the media folder a library rather than that show or film.
+func inOwnFolder(v *video, title string) bool {
+	name, _, nested := strings.Cut(v.dir, "/")
+	if !nested {
+		return false
+	}
+	f := medianame.ParseFolder(name)
+	return !f.IsSeason && medianame.Key(f.Title) == medianame.Key(title)
+}
+
+func titleKeys(m Metadata) []string {
+	keys := []string{medianame.Key(m.Title)}
+	if short := initials(m.Title); short != "" && m.Type == TVShow {
+		keys = append(keys, short)
+	}
+	for _, alias := range m.Aliases {
+		keys = append(keys, medianame.Key(alias))
+	}
+	return keys
+}
+
+// yearsOf returns the different years that come with these titles, or with none.
+func yearsOf(claims []claim, keys []string) (years []int) {
+	for _, c := range claims {
+		if c.year != 0 && (c.title == "" || slices.Contains(keys, c.key)) && !slices.Contains(years, c.year) {
+			years = append(years, c.year)
+		}
+	}
+	return years
+}
+
+// skipOthers marks the videos of other shows or films, and reports whether there
+// are such videos and none of the folder's own.
+func (s *survey) skipOthers(m Metadata) (allForeign bool) {
+	claims, keys := s.claims(), titleKeys(m)
+	years := yearsOf(claims, keys)
+	// The caller's year corrects the files' only if they agree, and so are one work.
+	corrected := m.Given.Year != 0 && len(years) == 1 && !slices.ContainsFunc(claims, func(c claim) bool { return c.year == 0 })
+	var own, silent, foreign int
+	others := map[string]bool{}
+	for _, v := range s.videos {
+		c := &v.claim
+		// Databases and releases often differ by one, between a premiere and a release.
+		inYear := c.year == 0 || corrected || m.Year == 0 && len(years) < 2 || max(c.year-m.Year, m.Year-c.year) <= 1
+		switch c.foreign = c.made && (!inYear || c.title != "" && !slices.Contains(keys, c.key)); {
+		case c.foreign && !c.weak:
+			foreign, others[c.key] = foreign+1, true
+		case c.foreign || !c.made:
+		case c.title != "" || v.givenAs != "":
+			own++
+		default:
+			silent++
+		}
+	}
+	// In "Downloads", among other shows, "S01E01.mkv" is not of the show "Downloads".
+	mixed := own == 0 && (len(others) > 1 || foreign > silent) && m.Year == 0 && cmp.Or(m.Given.Title, s.ownNFO().title) == ""
+	noun := map[Type]string{TVShow: "show", Movie: "film"}[m.Type]
+	for _, v := range s.videos {
+		switch c := &v.claim; {
+		case c.foreign:
+			v.skip = fmt.Sprintf("it is named for another %s: %s, not %s", noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
+			if own+silent == 0 && len(others) <= 1 && v.dir == "" {
+				v.skip += "; if they are one, give the title and year"
+			}
+		case c.made && mixed:
+			c.foreign, v.skip = true, fmt.Sprintf("its name does not say which %s it is, and the folder holds others; give the title", noun)
+		}
+	}
+	return mixed || foreign > 0 && own+silent == 0
+}
+
+func titled(title string, year int) string {
+	if year == 0 {
+		return Quote(title)
+	}
+	return fmt.Sprintf("%s (%d)", Quote(title), year)
+}

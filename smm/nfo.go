@@ -1,0 +1,193 @@
+package smm
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxNFO is how much of an .nfo file is read. One with a long cast has 100 KB.
+const maxNFO = 1 << 20
+
+// An nfo is what an .nfo file says. What it lacks, or garbles, is zero.
+type nfo struct {
+	kind     Type // TVShow or Movie, if it describes a whole show or film
+	title    string
+	original string // the title in the language in which it was made
+	year     int
+	ids      IDs
+
+	show     string    // whose episodes these are
+	episodes []Episode // Season is NoSeason for one that has only a title
+}
+
+// nfoElement is a <tvshow>, a <movie> or an <episodedetails>. Numbers are read as
+// text, so that one which is empty or malformed does not cost the rest.
+type nfoElement struct {
+	Title     string `xml:"title"`
+	Original  string `xml:"originaltitle"`
+	Show      string `xml:"showtitle"`
+	Year      string `xml:"year"`
+	Premiered string `xml:"premiered"`
+	Season    string `xml:"season"`
+	Episode   string `xml:"episode"`
+	Last      string `xml:"episodenumberend"`
+	ID        string `xml:"id"`
+	TMDB      string `xml:"tmdbid"`
+	TVDB      string `xml:"tvdbid"`
+	IMDB      string `xml:"imdbid"`
+	ShowIMDB  string `xml:"imdb_id"`
+	Unique    []struct {
+		Type string `xml:"type,attr"`
+		ID   string `xml:",chardata"`
+	} `xml:"uniqueid"`
+}
+
+var (
+	declaration = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+	})
+	databaseLink = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`themoviedb\.org/(?:tv|movie)/(\d+)|thetvdb\.com/(?:dereferrer/series/|\S*?[?&;](?:series)?id=)(\d+)|imdb\.com/(?:\w\w/)?title/(tt\d+)`)
+	})
+)
+
+// parseNFO reads XML, a link to a database, XML and then a link, or a release
+// group's text art with a link somewhere in it.
+func parseNFO(data []byte) (n nfo) {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(declaredEncoding(data).NewDecoder()), data)
+	d := xml.NewDecoder(bytes.NewReader(text))
+	d.Strict, d.Entity = false, xml.HTMLEntity
+	d.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	// Links inside the XML lead to actors and to other films, so only those after it count.
+	rest := text
+	for {
+		token, err := d.Token()
+		if err != nil {
+			break
+		}
+		start, _ := token.(xml.StartElement)
+		root := strings.ToLower(start.Name.Local)
+		if root != "tvshow" && root != "movie" && root != "episodedetails" {
+			continue
+		}
+		var e nfoElement
+		err = d.DecodeElement(&e, &start)
+		if root == "episodedetails" {
+			n.addEpisodes(e)
+		} else if n.kind == "" {
+			n.describe(Type(root), e)
+		}
+		if err != nil {
+			// Some of a file's episodes would pass for all of them.
+			n.episodes = nil
+			return n
+		}
+		rest = text[d.InputOffset():]
+	}
+	n.ids = firstIDs(n.ids, linkedIDs(rest))
+	return n
+}
+
+func declaredEncoding(data []byte) encoding.Encoding {
+	if m := declaration().FindSubmatch(data[:min(len(data), 200)]); m != nil {
+		// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+		if e, err := htmlindex.Get(string(m[1])); err == nil && !bytes.HasPrefix(bytes.ToLower(m[1]), []byte("utf")) {
+			return e
+		}
+	}
+	return unicode.UTF8
+}
+
+func (n *nfo) describe(kind Type, e nfoElement) {
+	n.kind = kind
+	n.title, n.year = cutYear(legible(e.Title))
+	n.original, _ = cutYear(legible(e.Original))
+	for _, date := range []string{e.Premiered, e.Year} {
+		digits, _, _ := strings.Cut(date, "-")
+		if year := nfoNumber(digits); isYear(year) {
+			n.year = year
+		}
+	}
+	unique := map[string]string{}
+	for _, u := range e.Unique {
+		unique[strings.ToLower(strings.TrimSpace(u.Type))] = u.ID
+	}
+	ids := func(tmdb, tvdb, imdb string) IDs {
+		return wellFormed(IDs{TMDB: strings.TrimSpace(tmdb), TVDB: strings.TrimSpace(tvdb), IMDB: strings.TrimSpace(imdb)})
+	}
+	// A bare <id> does not name its database, and only IMDb's can be told by sight.
+	n.ids = firstIDs(ids(unique["tmdb"], unique["tvdb"], unique["imdb"]), ids(e.TMDB, e.TVDB, cmp.Or(e.IMDB, e.ShowIMDB, e.ID)))
+}
+
+// longestRun is the most episodes that one video is believed to hold.
+const longestRun = 100
+
+func (n *nfo) addEpisodes(e nfoElement) {
+	n.show = cmp.Or(n.show, legible(e.Show))
+	first := Episode{Season: nfoNumber(e.Season), Episode: nfoNumber(e.Episode), Title: legible(e.Title)}
+	last := max(first.Episode, nfoNumber(e.Last))
+	if !isEpisode(first.Season, first.Episode) || last-first.Episode >= longestRun {
+		first.Season, first.Episode, last = NoSeason, 0, 0
+	}
+	for ; first.Episode <= last && len(n.episodes) < longestRun; first.Episode++ {
+		n.episodes = append(n.episodes, first)
+	}
+}
+
+// numbers returns the episodes that the file gives, if they are all of one season.
+func (n *nfo) numbers() (season int, episodes []int) {
+	for _, e := range n.episodes {
+		if season = e.Season; season == NoSeason || season != n.episodes[0].Season {
+			return NoSeason, nil
+		}
+		episodes = append(episodes, e.Episode)
+	}
+	slices.Sort(episodes)
+	return season, slices.Compact(episodes)
+}
+
+// nfoNumber returns -1, as Kodi writes, for a number that is not there.
+func nfoNumber(text string) int {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil {
+		return -1
+	}
+	return n
+}
+
+// legible drops a title that lost letters to an encoding which the file does not declare.
+func legible(title string) string {
+	if len(title) > maxTitle || strings.ContainsRune(title, utf8.RuneError) {
+		return ""
+	}
+	return strings.Join(strings.Fields(title), " ")
+}
+
+// linkedIDs returns the IDs in a text's links, unless they lead to several titles.
+func linkedIDs(text []byte) (ids IDs) {
+	text = bytes.ToLower(text)
+	if !bytes.Contains(text, []byte("db.")) {
+		return ids // in every database's address, and far cheaper to look for
+	}
+	for _, m := range databaseLink().FindAllSubmatch(text, -1) {
+		link := IDs{TMDB: string(m[1]), TVDB: string(m[2]), IMDB: string(m[3])}
+		if firstIDs(ids, link) != firstIDs(link, ids) {
+			return IDs{}
+		}
+		ids = firstIDs(ids, link)
+	}
+	return wellFormed(ids)
+}
