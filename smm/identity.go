@@ -89,11 +89,12 @@ func (s *survey) identify(m *Metadata, n nfo, earlier Metadata) {
 	m.IDs = firstIDs(m.IDs, n.ids, wellFormed(folder.IDs))
 }
 
-// bestSpelling prefers a file's "Harbour Lights" to a folder's "harbour lights".
+// bestSpelling prefers a file's "Harbour Lights" to a folder's "harbour lights", and
+// its "S.W.A.T." to the "S.W.A.T" that a folder's name has to be.
 func bestSpelling(title string, claims []claim) string {
 	key := medianame.Key(title)
 	for _, c := range claims {
-		if c.key == key && title == strings.ToLower(title) && c.title != strings.ToLower(c.title) {
+		if c.key == key && (c.title == title+"." || title == strings.ToLower(title) && c.title != strings.ToLower(c.title)) {
 			return c.title
 		}
 	}
@@ -188,7 +189,7 @@ func (s *survey) skipOthers(m Metadata) (allForeign bool) {
 		switch c := &v.claim; {
 		case c.foreign:
 			v.skip = fmt.Sprintf("it is named for another %s: %s, not %s", noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
-			if own+silent == 0 && len(others) <= 1 && v.dir == "" {
+			if own+silent == 0 && len(others) <= 1 && len(years) <= 1 {
 				v.skip += "; if they are one, give the title and year"
 			}
 		case c.made && mixed:
