@@ -40,7 +40,8 @@ func Example() {
 
 	s := server.NewMCPServer("my-host", "1.0", server.WithInstructions(mcpadapter.MediaInstructions))
 	mcpadapter.AddMediaTools(s, tasks)
-	log.Println(server.ServeStdio(s), store.Close())
+	// A burst of calls overflows mcp-go's default queue.
+	log.Println(server.ServeStdio(s, server.WithQueueSize(10_000)), store.Close())
 }
 
 func ExampleAddMediaTools() {

@@ -57,7 +57,7 @@ func (m mediaTools) all() []tool {
 			name: "suggest-renames", title: "Suggest names", effect: records,
 			description: "The quickest way to tidy a recognized folder: opens a task that gives its files the names media servers expect. " +
 				"Review renames and skipped, then call end-rename-task. No taskId means nothing needs renaming. " +
-				"folderName is a name to give the folder with rename-folder. Moves no file.",
+				"If folderName differs from the folder's, rename-folder can give it afterwards. Moves no file.",
 		}, m.suggestRenames),
 		bind(spec{
 			name: "begin-rename-task", title: "Begin a rename task", effect: records,

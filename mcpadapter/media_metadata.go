@@ -45,7 +45,7 @@ type recognizeArgs struct {
 	Title    label     `json:"title,omitempty" jsonschema_description:"The show's or film's title, without the year."`
 	Year     int       `json:"year,omitempty" jsonschema_description:"The year it first came out."`
 	IDs      ids       `json:"ids,omitempty" jsonschema_description:"Its IDs in the public databases. Give only ones you are sure of."`
-	Episodes []episode `json:"episodes,omitempty" jsonschema_description:"The show's episodes, for titles in names and to place absolute numbers."`
+	Episodes []episode `json:"episodes,omitempty" jsonschema_description:"The show's episodes, added to any given before. They put titles in names, and place numbers such as Show - 137 in seasons."`
 	paged
 }
 

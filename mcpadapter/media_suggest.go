@@ -27,7 +27,7 @@ type suggestResult struct {
 	Renames      []rename  `json:"renames" jsonschema_description:"Relative to the folder. Sidecars follow without being listed."`
 	Skipped      []skipped `json:"skipped" jsonschema_description:"Videos that keep their names, and why."`
 	SkippedCount int       `json:"skippedCount" jsonschema_description:"How many are skipped on all pages."`
-	FolderName   string    `json:"folderName" jsonschema_description:"A name for the folder itself, or empty."`
+	FolderName   string    `json:"folderName" jsonschema_description:"The name that the folder itself should have, which it may have already. Empty if there is none to give."`
 	page
 }
 

@@ -147,7 +147,8 @@ func TestARunningRenameFinishes(t *testing.T) {
 		w.send(callLine(1, "end-rename-task", args{"taskId": id}))
 		moving()
 		w.Stdout.Close()
-		w.send(callLine(2, "is-folder-exist", args{"path": l.root})) // its answer meets the closed pipe
+		// This call's answer meets the closed pipe, unless the server has finished and gone.
+		_, _ = io.WriteString(w.Stdin, callLine(2, "is-folder-exist", args{"path": l.root}))
 		w.Stdin.Close()
 		wantCleanExit(t, w.Process)
 	})

@@ -75,8 +75,8 @@ func newTarget(t *testing.T, transport, protocol, program string, args ...string
 	must(t, err)
 	must(t, cmd.Start())
 	t.Cleanup(func() {
-		cmd.Process.Kill()
-		cmd.Wait()
+		must(t, cmd.Process.Kill())
+		_ = cmd.Wait() // reports the kill
 	})
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
 		if _, url, ok := strings.Cut(lines.Text(), "listening on "); ok {
