@@ -24,7 +24,7 @@ const readers = 16
 // A directory may be a mail folder, lead to some, or neither.
 type directory struct {
 	parent *directory
-	real   string   // on disk, with links resolved
+	disk   string   // its place, with links resolved
 	id     string   // from the top, as spelled on disk
 	path   []string // the mail folder's; empty for the top
 	dotted bool     // named as in Maildir++
@@ -40,9 +40,9 @@ type walker struct {
 }
 
 func walk(ctx context.Context, top string, counts bool) ([]mailfolders.Folder, error) {
-	real, err := filepath.Abs(top)
+	disk, err := filepath.Abs(top)
 	if err == nil {
-		real, err = filepath.EvalSymlinks(real)
+		disk, err = filepath.EvalSymlinks(disk)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the Maildir %s: %w; check the path", top, err)
@@ -50,7 +50,7 @@ func walk(ctx context.Context, top string, counts bool) ([]mailfolders.Folder, e
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(readers)
 	w := &walker{group: group, counts: counts}
-	group.Go(func() error { return w.visit(ctx, &directory{real: real}) })
+	group.Go(func() error { return w.visit(ctx, &directory{disk: disk}) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (w *walker) visit(ctx context.Context, d *directory) error {
 		return fmt.Errorf("%w; check that the path is the Maildir itself", mailfolders.ErrTooMany)
 	}
 
-	messages, subdirs, err := read(d.real)
+	messages, subdirs, err := read(d.disk)
 	switch {
 	case d.parent != nil && errors.Is(err, fs.ErrNotExist):
 		return nil // deleted since its parent was read
@@ -158,7 +158,7 @@ func isDir(path string) bool {
 // nothing to visit.
 func (d *directory) child(entry fs.DirEntry) (*directory, error) {
 	name := entry.Name()
-	c := &directory{parent: d, real: filepath.Join(d.real, name), id: d.id + "/" + name}
+	c := &directory{parent: d, disk: filepath.Join(d.disk, name), id: d.id + "/" + name}
 	if c.dotted = d.parent == nil && name[0] == '.'; c.dotted {
 		c.path = dottedPath(name)
 	} else {
@@ -168,23 +168,23 @@ func (d *directory) child(entry fs.DirEntry) (*directory, error) {
 		return c, nil
 	}
 
-	link := c.real
+	link := c.disk
 	info, err := os.Stat(link)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return nil, nil
 	}
 	if err == nil {
-		c.real, err = filepath.EvalSymlinks(link)
+		c.disk, err = filepath.EvalSymlinks(link)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot follow a link in the Maildir: %w; mend or remove it", err)
 	}
-	if c.real == d.real && len(c.path) == 1 && strings.EqualFold(c.path[0], inboxName) {
+	if c.disk == d.disk && len(c.path) == 1 && strings.EqualFold(c.path[0], inboxName) {
 		return nil, nil // the usual alias for programs that want a directory named INBOX
 	}
 	for above := d; above != nil; above = above.parent {
-		if rel, err := filepath.Rel(c.real, above.real); err == nil && filepath.IsLocal(rel) {
-			return nil, fmt.Errorf("%w: the link %s leads back to %s; remove it", mailfolders.ErrCycle, link, c.real)
+		if rel, err := filepath.Rel(c.disk, above.disk); err == nil && filepath.IsLocal(rel) {
+			return nil, fmt.Errorf("%w: the link %s leads back to %s; remove it", mailfolders.ErrCycle, link, c.disk)
 		}
 	}
 	return c, nil

@@ -112,7 +112,7 @@ func TestConformance(t *testing.T) {
 func office() mac {
 	return mac{
 		Accounts: []account{
-			{"work@x", []int{0, 1}, map[mailfolders.Role]int{"inbox": 0, "trash": 1}},
+			{"work@x", []int{0, 1}, map[mailfolders.Role]int{"inbox": 0, "trash": 1, "junk": 1}},
 			{"-imap@x", []int{4}, nil},
 			{"pop@x", nil, map[mailfolders.Role]int{"inbox": 6}},
 		},

@@ -19,12 +19,13 @@ func walk(ctx context.Context, top facts, q mailfolders.Query) ([]mailfolders.Fo
 		level = top.roles
 	}
 	roles := make(map[string]mailfolders.Role)
-	for _, r := range top.roles {
+	// One folder can serve two roles, often trash and junk. The first counts.
+	for _, r := range slices.Backward(top.roles) {
 		roles[r.id] = r.role
 	}
 	skipUnder := ""
 	if q.SkipDeleted {
-		skipUnder = soleTrash(top.roles)
+		skipUnder = soleTrash(roles)
 	}
 
 	var folders []mailfolders.Folder
@@ -77,10 +78,15 @@ func walk(ctx context.Context, top facts, q mailfolders.Query) ([]mailfolders.Fo
 }
 
 // soleTrash returns the trash folder's ID, unless there are none or several.
-func soleTrash(roles []folder) string {
-	trash := slices.DeleteFunc(slices.Clone(roles), func(f folder) bool { return f.role != mailfolders.Trash })
+func soleTrash(roles map[string]mailfolders.Role) string {
+	var trash []string
+	for id, role := range roles {
+		if role == mailfolders.Trash {
+			trash = append(trash, id)
+		}
+	}
 	if len(trash) != 1 {
 		return ""
 	}
-	return trash[0].id
+	return trash[0]
 }

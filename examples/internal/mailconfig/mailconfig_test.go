@@ -64,6 +64,8 @@ func TestMistakesHaveTheirPlace(t *testing.T) {
 		{"[[account]]\npath = \"C:\\Mail\"", "put text that has backslashes in single quotes"},
 		{"[[account]]\nkind = “imap”", "use straight quotes"},
 		{"[[account]]\naddress = \"\xe9\"", "save the file as UTF-8"},
+		{"[[account]]\rkind = 'outlook'\r", "LF or CRLF"},
+		{"```toml\n" + imapAccount, "remove the lines of backticks"},
 		{"[[account]]\nkind = 'pop'", `2:1: this account needs kind = "imap"`},
 		{"[[account]]\nkind = 'outlook'\naddress = 'a'", "3:1: unknown key"},
 		{"[[accounts]]\nkind = 'imap'", `1:3: unknown section "accounts"`},

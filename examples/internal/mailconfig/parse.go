@@ -73,6 +73,10 @@ func (f *file) checkSyntax() error {
 	switch line := bytes.Split(f.text, []byte("\n"))[row-1]; {
 	case !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0:
 		advice = "save the file as UTF-8"
+	case bytes.ContainsRune(bytes.TrimSpace(line), '\r'):
+		advice = "save the file with LF or CRLF line ends"
+	case bytes.HasPrefix(line, []byte("```")):
+		advice = "remove the lines of backticks, which came with the paste"
 	case bytes.ContainsAny(line, "“”„‘’"):
 		advice = `use straight quotes ("), not curly ones`
 	case bytes.ContainsAny(line, "\u00a0\u200b\u3000"):

@@ -1,7 +1,9 @@
 package mailconfig
 
 import (
+	"context"
 	"crypto/x509"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,6 +78,10 @@ func newIMAP(t *table) mailfolders.Source {
 		given = s.key
 	}
 
+	if given == "" {
+		c.Password = noPassword
+	}
+
 	if c.Address == "" || c.Server == "" {
 		return nil
 	}
@@ -85,6 +91,10 @@ func newIMAP(t *table) mailfolders.Source {
 		return nil
 	}
 	return source
+}
+
+func noPassword(context.Context) (string, error) {
+	return "", errors.New("the account has no password; add password_command, password_env or token_command to mail.toml")
 }
 
 func (c *Config) newGraph(t *table) mailfolders.Source {
