@@ -265,6 +265,7 @@ func TestEveryConflictIsReportedAndCanBeMended(t *testing.T) {
 	w.must(w.Remove(w.ctx, id, "b.mkv"))
 	w.must(w.Remove(w.ctx, id, w.at("Show/c.mkv")))
 	w.is(w.Remove(w.ctx, id, "c.mkv"), smm.ErrFileNotFound)
+	w.is(w.Remove(w.ctx, id, "../a.mkv"), smm.ErrInvalidInput)
 	w.must(w.Add(w.ctx, id, renames("x.mkv>y.mkv")...))
 	w.must(w.end(id))
 	w.holds(tree{"x.mkv": "a.mkv", "y.mkv": "x.mkv", "c.mkv": "c.mkv", "z.mkv": "new"})

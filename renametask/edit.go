@@ -2,7 +2,6 @@ package renametask
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -98,22 +97,9 @@ func (tn *turn) add(t *Task, d *draft, renames []smm.Rename, c Change) error {
 // exist any more.
 func (s *Service) Remove(ctx context.Context, id, from string) error {
 	return s.edit(ctx, id, func(tn *turn, t Task, d *draft) error {
-		view := s.lib.View(ctx)
-		typed, err := view.Abs(t.Folder, from)
+		at, err := s.newChecker(ctx, t).findEntry(d, from)
 		if err != nil {
 			return err
-		}
-		source := t.base().rel(typed)
-		if !d.sources[source] {
-			found, _, _ := view.Lookup(typed)
-			source = t.base().rel(found)
-		}
-		at := slices.IndexFunc(d.entries, func(e smm.Rename) bool { return e.From == source })
-		if at < 0 {
-			at = d.lookalike(t.base().rel(typed))
-		}
-		if at < 0 {
-			return refuse(smm.ErrFileNotFound, from, "the task has no entry for it; get-rename-task lists the entries, and a sidecar stays if it is added with its own name as destination")
 		}
 		d = newDraft(slices.Delete(slices.Clone(d.entries), at, at+1))
 		t.Files = len(d.entries)
@@ -123,6 +109,24 @@ func (s *Service) Remove(ctx context.Context, id, from string) error {
 		tn.keep(t, d)
 		return nil
 	})
+}
+
+// findEntry returns the index of the entry that a typed source means.
+func (c *checker) findEntry(d *draft, from string) (int, error) {
+	path, err := c.view.Abs(c.task.Folder, from)
+	if err == nil && !d.sources[c.base.rel(path)] {
+		if path, _, err = c.view.Lookup(path); err == nil {
+			err = c.checkInside(path)
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	at := d.index(c.base.rel(path))
+	if at < 0 {
+		return 0, refuse(smm.ErrFileNotFound, from, "the task has no entry for it; get-rename-task lists the entries, and a sidecar stays if it is added with its own name as destination")
+	}
+	return at, nil
 }
 
 func (s *Service) edit(ctx context.Context, id string, do func(*turn, Task, *draft) error) error {
@@ -169,93 +173,4 @@ func (s *Service) Cancel(ctx context.Context, id string) error {
 		return t, s.commit(ctx, &t, Update{}, Change{})
 	})
 	return err
-}
-
-// A draft is an open task's entries, indexed so that adding one costs the same
-// however many there are.
-type draft struct {
-	revision int
-	entries  []smm.Rename
-	sources  map[string]bool
-	targets  map[string]string // to its source
-}
-
-// maxDrafts is how many open tasks stay in memory between calls.
-const maxDrafts = 8
-
-func newDraft(entries []smm.Rename) *draft {
-	d := &draft{}
-	d.reserve(len(entries))
-	for _, e := range entries {
-		d.push(e)
-	}
-	return d
-}
-
-func (d *draft) reserve(n int) {
-	if len(d.entries) == 0 {
-		d.sources, d.targets = make(map[string]bool, n), make(map[string]string, n)
-	}
-	d.entries = slices.Grow(d.entries, n)
-}
-
-func (d *draft) push(e smm.Rename) {
-	d.entries, d.sources[e.From], d.targets[e.To] = append(d.entries, e), true, e.From
-}
-
-func (d *draft) truncate(n int) {
-	for _, e := range d.entries[n:] {
-		delete(d.sources, e.From)
-		delete(d.targets, e.To)
-	}
-	d.entries = d.entries[:n]
-}
-
-func (d *draft) checkUnique(e smm.Rename) error {
-	if d.sources[e.From] {
-		return refuse(ErrDuplicate, e.From, "the task already renames this file; remove that entry first to change it")
-	}
-	if other, ok := d.targets[e.To]; ok {
-		return refuse(ErrDuplicate, e.To, fmt.Sprintf("the task already moves %s there; choose another name for %s", smm.Quote(other), smm.Quote(e.From)))
-	}
-	return nil
-}
-
-// lookalike finds the one entry whose source, now gone from the disk, was retyped.
-func (d *draft) lookalike(from string) int {
-	at := -1
-	for i, e := range d.entries {
-		if smm.LooksLike(e.From, from) {
-			if at >= 0 {
-				return -1
-			}
-			at = i
-		}
-	}
-	return at
-}
-
-func (tn *turn) draft(t Task) (*draft, error) {
-	if d := tn.drafts[t.ID]; d != nil && d.revision == t.Revision {
-		return d, nil
-	}
-	entries, err := tn.store.Entries(tn.ctx, t.ID)
-	return newDraft(entries), err
-}
-
-func (tn *turn) entries(t Task) ([]smm.Rename, error) {
-	if d := tn.drafts[t.ID]; d != nil && d.revision == t.Revision {
-		return d.entries, nil
-	}
-	return tn.store.Entries(tn.ctx, t.ID)
-}
-
-func (tn *turn) keep(t Task, d *draft) {
-	delete(tn.drafts, t.ID)
-	for id := range tn.drafts {
-		if len(tn.drafts) >= maxDrafts {
-			delete(tn.drafts, id)
-		}
-	}
-	d.revision, tn.drafts[t.ID] = t.Revision, d
 }

@@ -178,6 +178,7 @@ func clonePlan(p renametask.Plan) renametask.Plan {
 
 func cloneMetadata(m smm.Metadata) smm.Metadata {
 	m.Episodes, m.Given.Episodes, m.Files = slices.Clone(m.Episodes), slices.Clone(m.Given.Episodes), slices.Clone(m.Files)
+	m.Aliases = slices.Clone(m.Aliases)
 	for i := range m.Files {
 		m.Files[i].Episodes = slices.Clone(m.Files[i].Episodes)
 	}

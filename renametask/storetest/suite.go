@@ -90,7 +90,7 @@ func (s suite) roundTrip() {
 	episodes := []smm.Episode{{Season: 0, Episode: 1, Title: odd}}
 	m := smm.Metadata{
 		Folder: t.Folder, Type: smm.TVShow, Title: odd, Year: 1999, IDs: smm.IDs{TMDB: "1", TVDB: "2", IMDB: "tt3"}, Episodes: episodes,
-		Files: []smm.MediaFile{{Path: odd, Season: 0, Episodes: []int{0, 1}}, {Path: "x", Season: smm.NoSeason}},
+		Files: []smm.MediaFile{{Path: odd, Season: 0, Episodes: []int{0, 1}, GivenAs: odd}, {Path: "x", Season: smm.NoSeason}}, Aliases: []string{odd},
 		Given: smm.Hints{Type: smm.TVShow, Title: "t", Year: 1, IDs: smm.IDs{TMDB: "1"}, Episodes: episodes},
 	}
 	s.commit(renametask.Change{Tasks: []renametask.Update{{Task: t, AddEntries: entries, Plan: &plan}}, Metadata: []smm.Metadata{m}})
