@@ -171,6 +171,8 @@ func looseNumber(n *name, c clues) match {
 		i = m.end - 1
 	}
 	switch start := n.at(only.start); {
+	case count == 1 && !only.found() && !n.fansub && n.tail(n.from) == len(n.tokens) && len(last.episodes) == 1:
+		return doubt(last.start, last.end, n.quote(last.start, last.end)+" may be an episode's number or a part of the title")
 	case padded.found() && (!last.found() || n.ends(padded.end) || n.at(last.start).digits == 1 || !n.fansub):
 		return n.weigh(padded, c)
 	case last.found() && (!c.season().found || count == 1 || !n.bare(n.first, c)):

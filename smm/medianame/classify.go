@@ -87,6 +87,9 @@ func classifyFolder(lower string) Kind {
 	case strings.HasPrefix(lower, "_unpack_"), strings.HasPrefix(lower, "_failed_"):
 		return Unfinished
 	}
+	if strings.HasPrefix(lower, "the") && !strings.HasPrefix(lower, "theme") {
+		return Regular // Key would drop the word that makes it a title
+	}
 	switch Key(lower) {
 	case "extras", "extra", "featurettes", "featurette", "trailers", "trailer", "behindthescenes", "deletedscenes",
 		"interviews", "scenes", "shorts", "clips", "other", "bonus", "bonusfeatures", "bonusdisc", "specialfeatures",

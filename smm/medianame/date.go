@@ -35,7 +35,12 @@ func (n *name) dateAt(i int) match {
 		if b.value > 12 {
 			b, c = c, b
 		}
-		return dateMatch(i, i+3, a.value, b.value, c.value)
+		if m := dateMatch(i, i+3, a.value, b.value, c.value); m.found() || c.digits == 1 || a.gap == "(" {
+			return m
+		}
+		return doubt(i, i+3, n.quote(i, i+3)+" looks like a date, and there is no such day")
+	case a.digits == 2 && b.digits == 2 && c.digits == 2 && even && b.gap != " " && !n.at(i+3).year() && b.value != a.value+1 && min(a.value, b.value) <= 12:
+		return doubt(i, i+3, n.quote(i, i+3)+" looks like a date, and does not show which number is the year")
 	case a.year() && b.text == "年" && n.at(i+3).text == "月" && n.at(i+5).text == "日":
 		return dateMatch(i, i+6, a.value, c.value, n.at(i+4).value)
 	case a.year() && month(b.text) > 0 && short(c):

@@ -47,7 +47,7 @@ func ParseEpisode(path, show string) Episode {
 		n.protect(above.show)
 	}
 
-	c := clues{inName: n.season(), inFolder: above.season}
+	c := n.clues(above.season)
 	var m match
 	if !n.scrambled() {
 		m = apply(episodeRules(), n, c)
@@ -56,8 +56,12 @@ func ParseEpisode(path, show string) Episode {
 		n, m, c = preferRelease(n, m, c, folders, show)
 	}
 
+	if above.laterDisc && len(m.episodes) > 0 && !m.marked && !m.hasSeason && m.start == 0 {
+		m = doubt(m.start, m.end, "the number may count from the start of its disc, not of the season")
+	}
+
 	e := Episode{Episodes: m.episodes, Date: m.date, Unsure: m.unsure}
-	e.placeInSeason(n, m, c)
+	e.placeInSeason(n, m, c, above.special)
 	if m.found() {
 		e.describe(n, m, c)
 	} else {
@@ -83,12 +87,20 @@ type surroundings struct {
 	show   string
 	year   int
 	season seasonMark
+
+	special   bool // a folder such as "OVA"
+	laterDisc bool // a folder such as "Disc 2"
 }
 
 func readFolders(folders []*name, show string) surroundings {
 	var s surroundings
 	for _, n := range folders {
 		if n.at(0).is(discWord|countWord) && len(n.tokens) == 2 && n.at(1).number() {
+			s.laterDisc = s.laterDisc || n.at(0).is(discWord) && n.at(1).value > 1
+			continue
+		}
+		if len(n.tokens) == 1 && oneOf(n.at(0).text, "ova", "ovas", "oad", "oads", "sp", "sps") {
+			s.special = true
 			continue
 		}
 		known := n.protect(show)
@@ -111,7 +123,7 @@ func readFolders(folders []*name, show string) surroundings {
 func preferRelease(n *name, m match, c clues, folders []*name, show string) (*name, match, clues) {
 	for _, folder := range folders[:min(2, len(folders))] {
 		folder.protect(show)
-		outerClues := clues{inName: folder.season(), inFolder: c.inFolder}
+		outerClues := folder.clues(c.inFolder)
 		outer := apply(folderRules(), folder, outerClues)
 		switch {
 		case !outer.found() || outer.unsure != "":
@@ -130,12 +142,12 @@ func preferRelease(n *name, m match, c clues, folders []*name, show string) (*na
 }
 
 // placeInSeason settles the season, for a rule that did not read one itself.
-func (e *Episode) placeInSeason(n *name, m match, c clues) {
+func (e *Episode) placeInSeason(n *name, m match, c clues, inSpecialFolder bool) {
 	season, numbered := c.season(), len(m.episodes) > 0
 	switch {
 	case m.hasSeason:
 		e.HasSeason, e.Season = true, m.season
-	case numbered && n.special(m) && (!season.found || season.number != 0):
+	case numbered && (inSpecialFolder || n.special(m)) && (!season.found || season.number != 0):
 		e.Unsure = "it looks like a special, and its number does not say which of the show's specials it is"
 	case numbered && m.episodes[0] >= 100 && (!m.marked || !c.inName.found):
 		e.Absolute = true // a season seldom runs so long, and a show's count often does
@@ -159,7 +171,7 @@ func (e *Episode) describe(n *name, m match, c clues) {
 	showEnd, start := m.start, m.end
 	if s := c.inName; s.found && s.start >= n.first && s.start < showEnd {
 		showEnd = s.start
-	} else if s.found && s.start == start && !m.hasSeason {
+	} else if s.found && s.start == start && !m.hasSeason && m.date == "" {
 		start = s.end
 	}
 	if date := airDate(n, c); date.date != "" && e.Date == "" {
@@ -231,11 +243,11 @@ func (n *name) episodeTitle(i, end int) string {
 	case t.year() && end < len(n.tokens) && last > i && !n.at(last-1).is(binder):
 		end = last
 	case t.gap == "-" && end == len(n.tokens) && !n.spaced && (n.shouted(last) || last == i && strings.Contains(n.raw, ".")):
-		end = n.tail(i)
-		end = min(end, last)
+		end = last
 	}
-	if end == i+1 && oneOf(n.at(i).text, "end", "final", "fin", "finale") && n.shouted(i) ||
-		!slices.ContainsFunc(n.tokens[i:end], func(t token) bool { return t.letters() && !t.is(anyTag|dated) }) {
+	// One word in capitals, in a release's name, is more often a tag that the vocabulary lacks.
+	if end == i+1 && n.shouted(i) && (end < len(n.tokens) || oneOf(n.at(i).text, "end", "final", "fin")) || n.onlyTags(i, end) ||
+		!slices.ContainsFunc(n.tokens[i:end], func(t token) bool { return t.letters() && !t.is(anyTag) }) {
 		return ""
 	}
 	return n.text(i, end)

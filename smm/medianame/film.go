@@ -2,7 +2,6 @@ package medianame
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 )
 
@@ -47,7 +46,7 @@ func ParseFilm(path string) Film {
 	case f.Unsure != "":
 	case f.Title == "" || n.scrambled() && folder == nil:
 		f.Unsure = "the name has no title"
-	case seasonEpisode(n, clues{}).found() && f.Year == 0, n.holdsEpisode():
+	case !n.scrambled() && n.holdsEpisode():
 		f.Unsure = "it is named like an episode of a show"
 	case f.Year == 0 && (strings.Count(f.Title, " - ") > 1 || strings.Contains(f.Title, "--")):
 		f.Unsure = "the name has several parts and no year to show where the title ends"
@@ -60,90 +59,11 @@ func ParseFilm(path string) Film {
 
 // holdsEpisode reports whether the name has an S01E02 or a 1x02.
 func (n *name) holdsEpisode() bool {
-	if m := seasonEpisode(n, clues{}); m.found() && n.at(m.start).text == "s" {
+	if m := seasonEpisode(n, clues{}); m.found() && (n.at(m.start).text == "s" || n.filmYear(1) == 0) {
 		return true
 	}
 	m := cross(n, clues{})
 	return m.found() && n.at(m.end-1).padded()
-}
-
-// nearestFilmFolder returns the folder that is named after one film, if any.
-func nearestFilmFolder(folders []*name) (*name, Film) {
-	for i, folder := range folders[:min(2, len(folders))] {
-		f := folder.film()
-		if f.Title != "" && (f.Year != 0 || folder.tagged() || f.IDs != IDs{}) && !isCollection(f.Title) {
-			return folder, f
-		}
-		if i == 0 && !folder.scrambled() && !folder.generic() {
-			break
-		}
-	}
-	if len(folders) > 0 {
-		return folders[0], folders[0].film()
-	}
-	return nil, Film{}
-}
-
-func isCollection(title string) bool {
-	last := strings.ToLower(title[strings.LastIndexByte(title, ' ')+1:])
-	return oneOf(last, "movies", "films", "filme", "peliculas", "collection", "trilogy", "downloads", "videos", "media", "incoming", "unsorted", "complete", "temp", "tmp")
-}
-
-// generic reports whether the name is one that a ripper or a disc gives.
-func (n *name) generic() bool {
-	first := n.at(0)
-	switch {
-	case len(n.tokens) == 0, n.splitPart(0) > 0:
-		return true
-	case first.number():
-		return len(n.tokens) == 1 && first.padded()
-	case first.text == "video" && n.at(1).text == "ts", first.text == "vts":
-		return true
-	}
-	return oneOf(first.text, "movie", "film", "video", "title", "main", "feature", "bdmv", "stream") &&
-		(len(n.tokens) == 1 || len(n.tokens) <= 3 && n.at(len(n.tokens)-1).padded() || n.splitPart(1) > 0)
-}
-
-// shortened reports whether the name looks like "grp-flm.720p", which a scene
-// release puts in a folder with the full name.
-func (n *name) shortened() bool {
-	return !n.spaced && (n.raw == n.lower || len(n.tokens) <= 3) && (n.at(n.wordEnd(0)).gap == "-" || n.tail(1) <= 3 && n.raw == n.lower)
-}
-
-// inFolder weighs a file's own reading against its folder's.
-func (f Film) inFolder(n, folder *name, outer Film) Film {
-	if outer.Title == "" || isCollection(outer.Title) {
-		if n.scrambled() || n.generic() {
-			f.Title = ""
-		}
-		return f
-	}
-	own, other := Key(f.Title), Key(outer.Title)
-	named := outer.Year != 0 || folder.tagged()
-	switch {
-	case own == other && (f.Year == 0 || f.Year == outer.Year || outer.Year == 0):
-		if n.raw == n.lower {
-			f.Title = outer.Title
-		}
-	case f.Year != 0 && f.Year != outer.Year:
-		return f
-	case f.Title == "", n.scrambled(), n.generic():
-		f.Title = outer.Title
-	case f.Year != 0:
-		if !strings.HasSuffix(own, other) && (!n.shortened() || !folder.tagged()) {
-			return f
-		}
-		f.Title = outer.Title
-	case named && n.shortened() && (folder.tagged() || n.at(n.wordEnd(0)).gap == "-"):
-		f.Title = outer.Title
-	case outer.Year != 0:
-		f.Unsure = fmt.Sprintf("the file's name says %q and its folder's says %q", f.Title, outer.Title)
-		return f
-	default:
-		return f
-	}
-	f.Year, f.IDs, f.Edition = cmp.Or(f.Year, outer.Year), cmp.Or(f.IDs, outer.IDs), cmp.Or(f.Edition, outer.Edition)
-	return f
 }
 
 // film reads one name by itself.
@@ -157,6 +77,9 @@ func (n *name) film() Film {
 		start = 0 // the bracket was the title, as in "[REC] (2007)"
 	} else if start > 0 && n.at(start-1).year() && n.at(start-1).opens() {
 		f.Year = n.at(start - 1).value
+	}
+	if t, next := n.at(start), n.at(start+1); t.padded() && t.digits == 2 && next.letters() && (next.dashed() || next.gap == ". ") {
+		start++ // its place in a series of films
 	}
 	end, year := n.filmTitleEnd(start)
 	if year > 0 {
@@ -218,6 +141,9 @@ func (n *name) filmYear(from int) int {
 		if !t.year() || next.glued() && !next.is(tag) || t.glued() && (tagged || len(n.at(i-1).text) < 3) {
 			continue
 		}
+		if n.at(i-1).text == "of" && t.near() && i == len(n.tokens)-1 {
+			continue // Summer of 1984
+		}
 		if t.opens() && n.closes(i) && (!tagged || best == 0) {
 			if !next.year() || !next.opens() {
 				return i
@@ -255,8 +181,8 @@ func (n *name) beforeYear(from, year int) int {
 			}
 		} else {
 			scene := !n.at(year).opens() && n.tagged()
-			dubbed := scene && (t.text == "german" || t.is(jargon) && len(t.text) > 3) && !n.holds(max(last-2, 0), last, binder&^0) ||
-				scene && t.text == "german" && n.at(last-2).text != "the" && n.at(last-1).text != "the"
+			// German releases put the language before the year.
+			dubbed := scene && (t.text == "german" || t.is(jargon) && len(t.text) > 4) && n.at(last-2).text != "the" && n.at(last-1).text != "the"
 			if !dubbed && (!t.is(anyTag) || !n.shouted(last) || !scene && len(t.text) < 5) {
 				break
 			}

@@ -24,6 +24,8 @@ func seasonEpisode(n *name, _ clues) match {
 		}
 		marker := n.at(j)
 		switch {
+		case marker.text == "cap" && n.at(j+1).digits > 2:
+			continue // chapterCode reads it
 		case t.text == "series" && (len(marker.text) < 2 || number.digits > 2), short && number.near() && !number.glued() && t.text != "s":
 			continue
 		case marker.is(episodeWord) || marker.text == "xe" || marker.text == "е" || marker.text == "x" && (marker.glued() || n.at(j+1).glued()):
@@ -46,7 +48,7 @@ func seasonEpisode(n *name, _ clues) match {
 
 // cross reads 1x02. A show's title may be "4x4" or "3x3 Eyes", so of several
 // such pairs the one with a two-digit episode wins.
-func cross(n *name, _ clues) match {
+func cross(n *name, c clues) match {
 	var best match
 	for i := range n.tokens {
 		j, ok := n.crossAt(i)
@@ -61,6 +63,11 @@ func cross(n *name, _ clues) match {
 		isTitle := i == n.first && n.at(j+1).near() && !n.at(j+1).is(anyTag) || n.fansub
 		if !best.found() && !isTitle {
 			best = m
+		}
+	}
+	if best.found() {
+		if other := apply([]rule{airDate, leadingNumber, afterDash}, n, c); other.found() && other.end <= best.start && n.at(other.end).dashed() && (other.date != "" || n.at(other.start).padded()) {
+			return match{}
 		}
 	}
 	return best
@@ -158,7 +165,7 @@ func (n *name) episodeAt(i int) match {
 		total := n.at(i-1).text == "全" || n.at(i-1).text == "共" || n.at(i-1).is(ofWord)
 		if after.is(episodeAfter) && after.near() && !total && (after.glued() || !following.number() || !following.near() || following.digits > 3 || following.is(tag)) {
 			m.end++
-			return m
+			return n.withTotal(m)
 		}
 		if strings.HasSuffix(t.gap, "#") || strings.HasSuffix(t.gap, "＃") {
 			if m := n.numbers(i, -1); !afterDash(n, clues{}).found() || t.dashed() {

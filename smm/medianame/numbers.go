@@ -31,7 +31,11 @@ func (n *name) numbers(i, season int) match {
 		if next.otherSeason {
 			return doubt(i, next.index+1, n.quote(i, next.index+1)+" runs into another season")
 		}
-		if t.value < last || t.value-last >= maxEpisodes || !next.marked && !n.carriesOn(next, last, season >= 0) {
+		impossible := t.value < last || t.value-last >= maxEpisodes
+		if impossible && next.marked && next.ranged && !n.at(m.end).dashed() {
+			return doubt(i, next.index+1, n.quote(i, next.index+1)+" is not a range of episodes")
+		}
+		if impossible || !next.marked && !n.carriesOn(next, last, season >= 0) {
 			break
 		}
 		if t.value > last {
@@ -42,7 +46,12 @@ func (n *name) numbers(i, season int) match {
 	if ranged && len(m.episodes) == 2 {
 		m.episodes = span(m.episodes[:1], m.episodes[1])
 	}
-	if n.at(m.end).is(ofWord) && n.at(m.end+1).number() && n.at(m.end+1).value >= m.episodes[0] {
+	return n.withTotal(m)
+}
+
+// withTotal extends a match over an "of 12" that follows it.
+func (n *name) withTotal(m match) match {
+	if total := n.at(m.end + 1); n.at(m.end).is(ofWord) && !n.at(m.end).dashed() && total.number() && len(m.episodes) > 0 && total.value >= m.episodes[0] {
 		m.end += 2
 	}
 	return m
@@ -110,7 +119,7 @@ func (n *name) carriesOn(s sequel, last int, inSeason bool) bool {
 	case t.year() && last < 1800, next.glued() && !next.is(revision|episodeAfter|episodeWord) && next.text != "x":
 		return false
 	case s.ranged || s.listed:
-		return !inSeason || t.value-last <= maxStride && (t.digits == n.at(s.index-1).digits || !next.letters() || !next.near() || next.is(anyTag))
+		return !inSeason || t.value-last <= maxStride && (t.padded() || t.value == last+1 || !next.letters() || !next.near() || next.is(anyTag|ofWord))
 	}
 	return t.value == last+1 && t.digits == n.at(s.index-1).digits && (t.padded() || t.digits > 2 || t.gap == "_" && !next.letters())
 }

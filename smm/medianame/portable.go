@@ -25,7 +25,7 @@ func portable(title string) string {
 			b.WriteByte('-')
 		case r == '"':
 			b.WriteByte('\'')
-		case r == '_', unicode.IsSpace(r): // an underscore is read as a space
+		case unicode.IsSpace(r):
 			b.WriteByte(' ')
 		case r == '<', r == '>', r == '?', r == '*', r == utf8.RuneError, r == '\ufeff', unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
 		default:
@@ -86,15 +86,18 @@ func fit(s string, size int) string {
 	return ""
 }
 
-// roundBrackets replaces the brackets that mark tags and groups.
-func roundBrackets(s string) string {
-	return strings.Map(func(r rune) rune {
+// plainer replaces what is read as more than text: the brackets that mark tags
+// and groups, and the underscores that stand for spaces.
+func plainer(s string) string {
+	return portable(strings.Map(func(r rune) rune {
 		switch {
 		case isOpening(r):
 			return '('
 		case isClosing(r):
 			return ')'
+		case r == '_':
+			return ' '
 		}
 		return r
-	}, s)
+	}, s))
 }

@@ -43,6 +43,14 @@ type clues struct {
 	inName, inFolder seasonMark
 }
 
+func (n *name) clues(inFolder seasonMark) clues {
+	c := clues{inName: n.season(), inFolder: inFolder}
+	if s := n.series(); !c.inName.found && s.found && !s.several && !n.at(s.end-1).padded() && n.at(s.end).digits > 0 && n.at(s.end).digits <= 2 {
+		c.inName = s
+	}
+	return c
+}
+
 func (c clues) season() seasonMark {
 	if c.inName.found {
 		return c.inName

@@ -219,7 +219,7 @@ func (n *name) shouted(i int) bool {
 	word := n.spelled(i)
 	return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return r != 'i' && !unicode.IsUpper(r) }) &&
 		(strings.ContainsFunc(n.raw[n.at(n.first).start:max(n.at(i).start, n.at(n.first).start)], unicode.IsLower) ||
-			len(word) > 3 && n.at(i-1).number())
+			len(word) > 2 && n.at(i-1).number())
 }
 
 // tail returns where the release tags start, looking from token i on: at the

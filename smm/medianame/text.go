@@ -86,7 +86,9 @@ func (n *name) text(i, end int) string {
 		return ""
 	}
 	lead, trail := n.at(i).gap, n.raw[n.at(end-1).end:n.at(end).start]
-	if i > 0 {
+	if _, after, ok := strings.Cut(lead, dash); ok && i > 0 {
+		lead = after
+	} else if i > 0 {
 		lead = lead[afterLast(lead, " _-–—:,)]】"):]
 		if !n.spaced {
 			lead = strings.TrimLeft(lead, ".")
@@ -97,9 +99,16 @@ func (n *name) text(i, end int) string {
 			trail = trail[:cut]
 		}
 	}
-	s := strings.ReplaceAll(lead+n.raw[n.at(i).start:n.at(end-1).end]+trail, "_", " ")
+	s := lead + n.raw[n.at(i).start:n.at(end-1).end] + trail
+	// After " - " an underscore is the title's own, unless it stands for a colon or a question mark.
+	if !strings.Contains(n.at(i).gap, dash) || strings.Contains(s+" ", "_ ") {
+		s = strings.ReplaceAll(s, "_", " ")
+	}
 	if !strings.Contains(n.raw[n.at(i).start:n.at(end-1).end], " ") && !n.fenced(i, end) {
 		s = undot(s)
+	}
+	if n.at(i).bracket != '(' && n.at(i).opens() && n.bracketEnd(i) == end && n.at(end).bracket != '(' {
+		s = strings.Trim(s, "[]【】 ") // a name made only of brackets
 	}
 	return trimTitle(s)
 }
@@ -145,9 +154,6 @@ func undot(s string) string {
 // trimTitle collapses spaces and drops separators and unpaired brackets at the ends.
 func trimTitle(s string) string {
 	s = strings.Trim(strings.Join(strings.Fields(s), " "), " -–—,:;|")
-	if strings.HasPrefix(s, "[") && strings.IndexByte(s, ']') == len(s)-1 || strings.HasPrefix(s, "【") {
-		s = strings.Trim(s, "[]【】")
-	}
 	for _, pair := range [...][2]string{{"(", ")"}, {"[", "]"}, {"【", "】"}} {
 		if !strings.Contains(s, pair[0]) {
 			s = strings.TrimSuffix(s, pair[1])
@@ -181,12 +187,14 @@ func (n *name) titleAndYear(end int) (title string, year int) {
 // scrambled reports whether the name is a hash, which says nothing, whatever
 // it happens to spell.
 func (n *name) scrambled() bool {
-	end := n.wordEnd(0)
-	if end < len(n.tokens) || len(n.raw) < 10 || len(n.raw) != utf8.RuneCountInString(n.raw) {
+	if len(n.raw) < 10 || n.wordEnd(0) < len(n.tokens) || len(n.raw) != utf8.RuneCountInString(n.raw) {
 		return false
 	}
-	if last := n.at(end - 2); end <= 5 && (last.is(episodeWord) || last.text == "x" && end <= 4) {
-		return false
+	unknown := 0
+	for i := range n.tokens {
+		if t := n.at(i); t.letters() && t.class == 0 && t.text != "x" {
+			unknown++
+		}
 	}
-	return end >= 5 || len(n.raw) >= 16 && strings.Trim(n.lower, "0123456789abcdef") == ""
+	return unknown >= 3 || len(n.raw) >= 16 && strings.Trim(n.lower, "0123456789abcdef") == ""
 }

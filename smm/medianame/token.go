@@ -129,6 +129,9 @@ func (n *name) cut() {
 			}
 			end, ascii = end+size, ascii && size == 1
 		}
+		if kind == letter {
+			end = i + n.beforeMarker(i, end)
+		}
 		t := token{text: n.lower[i:end], gap: n.raw[last:i], start: i, end: end}
 		if !ascii {
 			t.text = fold(t.text)
@@ -148,6 +151,21 @@ func (n *name) cut() {
 	n.edge = token{gap: " ", start: len(n.raw), end: len(n.raw)}
 }
 
+// beforeMarker returns the length of the letters from i to end, less an S or an
+// E that starts a number glued to them, as in "ShowS01E02" and "ShowEp02".
+func (n *name) beforeMarker(i, end int) int {
+	word, rest := n.raw[i:end], n.lower[end:]
+	afterDigits := strings.TrimLeft(rest, "0123456789")
+	switch digits := len(rest) - len(afterDigits); {
+	case digits == 0 || len(word) < 3:
+	case n.lower[end-1] == 's' && digits <= 2 && len(afterDigits) > 1 && afterDigits[0] == 'e' && kindOf(rune(afterDigits[1])) == digit:
+		return len(word) - len("s")
+	case digits > 1 && strings.EqualFold(word[len(word)-2:], "ep") && word[len(word)-2] == 'E':
+		return len(word) - len("ep")
+	}
+	return len(word)
+}
+
 // wordEnd returns the index after the run of glued tokens that starts at i.
 func (n *name) wordEnd(i int) int {
 	for i++; n.at(i).glued(); i++ {
@@ -157,7 +175,7 @@ func (n *name) wordEnd(i int) int {
 
 // bracketEnd returns the index after the bracket that holds token i.
 func (n *name) bracketEnd(i int) int {
-	for i++; n.at(i).bracket != 0 && (n.at(i).bracket != n.at(i-1).bracket || !n.at(i).opens()); i++ {
+	for i++; n.at(i).bracket != 0 && (!n.at(i).opens() || !n.closes(i-1)); i++ {
 	}
 	return i
 }

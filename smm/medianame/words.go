@@ -12,11 +12,11 @@ const (
 	tag          class = 1 << iota // a release tag that no title holds
 	jargon                         // a tag when it stands beside others
 	plain                          // a tag that is also an everyday word
-	language                       //
-	resolution                     // tags that tell two files of one video apart
-	source                         //
-	revision                       //
-	checksum                       //
+	language                       // a tag too, when it stands before others
+	resolution                     // 1080p, 4K
+	source                         // BluRay, HDTV
+	revision                       // v2, REPACK
+	checksum                       // a checksum or a database ID
 	seasonWord                     // stands before a season's number
 	seasonAfter                    // stands after it
 	episodeWord                    // stands before an episode's number
@@ -28,7 +28,6 @@ const (
 	ofWord                         // "3 of 6"
 	andWord                        // joins two episodes
 	binder                         // ties the next word into a title
-	dated                          // part of a date
 )
 
 // vocabulary lists the words of each class, in the spelling that fold gives.
@@ -55,10 +54,12 @@ var vocabulary = [...]struct {
 	{jargon | resolution, `4k 8k uhd`},
 	{jargon, `3d sbs hd fhd sd hq hdr sdr dv ws pal ntsc secam nf hulu dl ld md dd ma atmos pcm avi wmv r5 scr
 		screener stv multi sub subs subbed dub dubbed dublado legendado subtitulado vf vo vos vose ita eng ger
-		fre fra esp rus jpn jap ukr kor chs cht big5 ptbr nl pl fr lektor xxx imax upscaled ova oad`},
+		fre fra esp rus jpn jap ukr kor chs cht big5 ptbr nl pl fr lektor xxx imax upscaled ova oad
+		hc cr ip atv hbo nflx pmtp crav roku bili funi hidive adn abema viu all4 my5 itv itvx rte cbc dscp`},
 	{plain, `real internal limited complete festival retail custom hybrid dual audio opus dolby cam ts tc dc se
-		rip tv docu doku anime uncensored subtitles subtitle fixed convert line widescreen fullscreen`},
-	{language, `english french german spanish italian russian dutch flemish swedish danish norwegian finnish
+		rip tv docu doku anime uncensored subtitles subtitle fixed convert line widescreen fullscreen
+		extended uncut unrated remastered english stan`},
+	{language, `french german spanish italian russian dutch flemish swedish danish norwegian finnish
 		nordic polish czech hungarian turkish greek portuguese japanese korean chinese hindi tamil telugu
 		malayalam castellano latino espanol deutsch swissgerman`},
 	{seasonWord, `s season seasons saison staffel temporada temp tem stagione seizoen sezon sezona sasong sæson
@@ -67,11 +68,11 @@ var vocabulary = [...]struct {
 	{episodeWord, `e ep eps epi episode episodes episodio episodios episod epizod epizoda episodul folge capitulo
 		capitolo cap puntata aflevering afl avsnitt afsnit jakso odcinek odc bolum серия серии серія эпизод
 		епізод tap ตอนที่ الحلقة פרק`},
-	{episodeAfter, `bolum resz серия серии серія эпизод выпуск 集 話 话 回 화 회`},
+	{episodeAfter, `bolum blm resz серия серии серія эпизод выпуск 集 話 话 回 화 회`},
 	{partWord, `part pt parte partie teil deel часть`},
 	{discWord, `cd disc disk dvd`},
 	{countWord, `vol volume no ver version movie film box batch`},
-	{specialWord, `ova ovd oav oad sp special specials op ed ncop nced opening ending pv omake`},
+	{specialWord, `ova ovd oav oad sp special specials op ed ncop nced opening ending pv omake extra extras bonus`},
 	{ofWord, `of de di von van sur из`},
 	{andWord, `and et und`},
 	{binder, `the a an my your his her our in of on to for and with is no le la les el der die das`},

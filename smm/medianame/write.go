@@ -29,7 +29,7 @@ func (s Scheme) SeasonFolder(season int) string { return fmt.Sprintf("Season %02
 // EpisodeStem returns an episode's file name without the extension, such as
 // "Show - S01E02 - Title". It needs e's Show, and a season with episodes or
 // else a Date. Title, Version and Part are written if set, so clear Version
-// unless two files need it.
+// unless two files need it. It must be a label such as [ParseEpisode] gives.
 //
 // reserve is the length in bytes of the longest ending that the stem will get,
 // such as ".en.forced.srt". The title is shortened to leave room for it, and is
@@ -40,7 +40,8 @@ func (s Scheme) EpisodeStem(e Episode, reserve int) (string, error) {
 		return "", err
 	}
 	suffix := partSuffix(e.Part)
-	if version := portable(e.Version); version != "" {
+	version := portable(e.Version)
+	if version != "" {
 		suffix = " [" + version + "]" + suffix
 	}
 	room := maxBytes - max(reserve, 0) - len(dash+number+suffix)
@@ -50,14 +51,15 @@ func (s Scheme) EpisodeStem(e Episode, reserve int) (string, error) {
 	}
 	head := show + dash + number
 	title := fit(portable(e.Title), room-len(show+dash))
-	for _, title := range [...]string{title, roundBrackets(title), ""} {
+	for _, title := range [...]string{title, plainer(title), ""} {
 		stem := finish(head + optional(title) + suffix)
-		back := ParseEpisode(stem+".mkv", show)
+		back := ParseEpisode(stem+".mkv", e.Show)
 		placed := back.Date == e.Date && len(back.Episodes) == 0
 		if e.HasSeason && len(e.Episodes) > 0 {
 			placed = back.HasSeason && back.Season == e.Season && slices.Equal(back.Episodes, sorted(e.Episodes))
 		}
-		if placed && back.Unsure == "" && back.Part == e.Part && finish(head+optional(back.Title)+suffix) == stem && Classify(stem+".mkv") == Regular {
+		if placed && back.Unsure == "" && back.Part == e.Part && back.Version == version &&
+			finish(head+optional(back.Title)+suffix) == stem && Classify(stem+".mkv") == Regular {
 			return stem, nil
 		}
 	}
@@ -91,7 +93,7 @@ func (s Scheme) episodeNumber(e Episode) (string, error) {
 // folder's, so set f.IDs to those in the folder's name. They are written in
 // that case alone.
 func (s Scheme) FilmStem(f Film, reserve int) (string, error) {
-	edition, version := fit(roundBrackets(portable(f.Edition)), maxEdition), portable(f.Version)
+	edition, version := fit(plainer(f.Edition), maxEdition), portable(f.Version)
 	suffix := yearSuffix(f.Year)
 	if s == Jellyfin && edition+version != "" {
 		suffix += s.idSuffix(f.IDs)
@@ -106,10 +108,11 @@ func (s Scheme) FilmStem(f Film, reserve int) (string, error) {
 	if title == "" {
 		return "", fmt.Errorf("%w: the film has no title, or there is no room for it", ErrUnwritable)
 	}
-	for _, title := range [...]string{title, roundBrackets(title)} {
+	for _, title := range [...]string{title, plainer(title)} {
 		stem := finish(title + suffix)
 		back := ParseFilm(stem + ".mkv")
-		if finish(portable(back.Title)+suffix) == stem && back.Year == f.Year && back.Edition == edition && back.Part == f.Part && Classify(stem+".mkv") == Regular {
+		if finish(back.Title+suffix) == stem && back.Year == f.Year && back.Edition == edition &&
+			back.Part == f.Part && back.Version == version && strings.Contains(suffix, Jellyfin.idSuffix(back.IDs)) && Classify(stem+".mkv") == Regular {
 			return stem, nil
 		}
 	}
