@@ -78,7 +78,9 @@ func (n *name) dateAt(i int) match {
 func shortDate(n *name, _ clues) match {
 	for i := n.from; i < len(n.tokens); i++ {
 		if t := n.at(i); t.digits == 6 && t.value < 400000 && !t.glued() && !n.at(i+1).glued() && !n.doubleCode(i).found() {
-			return dateMatch(i, i+1, 2000+t.value/10000, t.value/100%100, t.value%100)
+			m := dateMatch(i, i+1, 2000+t.value/10000, t.value/100%100, t.value%100)
+			m.marked = false // scrambled names hold six digits too
+			return m
 		}
 	}
 	return match{}

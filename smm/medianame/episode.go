@@ -125,6 +125,11 @@ func preferRelease(n *name, m match, c clues, folders []*name, show string) (*na
 		folder.protect(show)
 		outerClues := folder.clues(c.inFolder)
 		outer := apply(folderRules(), folder, outerClues)
+		if !outer.found() && n.scrambled() {
+			if loose := apply([]rule{afterDash, looseNumber}, folder, outerClues); loose.hasSeason || folder.fansub && folder.at(loose.start).dashed() {
+				outer = loose
+			}
+		}
 		switch {
 		case !outer.found() || outer.unsure != "":
 			if folder.season().found {
@@ -179,6 +184,9 @@ func (e *Episode) describe(n *name, m match, c clues) {
 		if date.start > n.first {
 			showEnd = min(showEnd, date.start)
 		}
+	}
+	if other := afterDash(n, c); m.hasSeason && other.found() && other.end == showEnd {
+		showEnd = other.start // "Show - 27 (S02E03)" counts the episode twice
 	}
 	e.Show, e.Year = n.titleAndYear(showEnd)
 

@@ -39,7 +39,8 @@ var spellings = map[string][]string{
 		"Season 2/03 - Title.mkv", "Tide/Staffel 2/Folge 3.mkv", "Tide/S02/3.mkv", "Tide/Season 2/203 - Ebb.mkv", "Tide/Season 2/td03.mkv",
 		`D:\TV\Tide\Season 02\03 Ebb.mkv`, "Tide/Season 2/03 - Chapter 9.mkv", "Tide/Season 2/03 - 4x4.mkv", "Tide/Season 1/Tide S02E03.mkv",
 		"Tide.S02.1080p.BluRay-GRP/03.mkv", "Tide.S02E01-E08/03.mkv", "Tide.S02E03.720p.WEB-DL-GRP/9f86d081884c7d659a2f.mkv",
-		"Tide.S02E03.720p.WEB-DL-GRP/kQs1e9ZpX7wLm2.mkv", "24/Season 2/24 - 03.mkv", "1923/Season 2/1923 - 03.mkv",
+		"Tide.S02E03.720p.WEB-DL-GRP/kQs1e9ZpX7wLm2.mkv", "Tide.S02E03.720p-GRP/170424_26.mkv", "Tide.S02E03.720p-GRP/e7a1b2.mkv",
+		"Tide.203.HDTV-GRP/9f86d081884c7d659a2f.mkv", "등대 시즌2 제3화.mp4", "Tide 2da Temporada 03.mkv", "24/Season 2/24 - 03.mkv", "1923/Season 2/1923 - 03.mkv",
 	},
 	"S1 [2 3 4]": {
 		"Tide S01E02-E04.mkv", "Tide S01E02-04.mkv", "Tide S01E02E03E04.mkv", "S01E02E03E04.mkv", "Tide 1x02x03x04.mkv",
@@ -52,7 +53,7 @@ var spellings = map[string][]string{
 		"[Group] Show - 137 [1080p].mkv", "Season 2/[Grp] Tide - 137.mkv", "[Grp]_Tide_137_[ABCD1234].mkv", "Tide Episode 137.mkv",
 		"[Grp][Tide][137][1920x1080].mp4", "Tide #137.mkv", "灯塔 第百三十七話.mkv", "Tide.137.720p.HDTV.mkv", "[Grp] 86 - 137v2.mkv",
 	},
-	"abs [1 2]": {"[Grp] Tide - 01-02.mkv", "[Grp] Tide - 01 & 02.mkv", "[Grp] Tide (01~02).mkv"},
+	"abs [1 2]": {"[Grp] Tide - 01-02.mkv", "[Grp] Tide - 01 & 02.mkv", "[Grp] Tide - 01v2-02v2.mkv", "[Grp] Tide (01~02).mkv"},
 	"[3]":       {"03 - Ebb.mkv", "Tide/E03.mkv"},
 	"2020-01-31": {
 		"Night.Desk.2020.01.31.720p.mkv", "Night Desk 31-01-2020.mkv", "Night Desk 01.31.2020.mkv", "Night Desk 31st Jan 2020.mkv",
@@ -110,6 +111,7 @@ func TestEpisodeDetails(t *testing.T) {
 	for path, want := range map[string]details{
 		"Harbour.Lights.2019.S01E02.Low.Tide.1080p.WEB-DL.DD5.1-GRP.mkv": {Show: "Harbour Lights", Year: 2019, Title: "Low Tide", Version: "1080p"},
 		"Tide (2019)/Season 1/02 - Mr. Ebb (1).mkv":                      {Show: "Tide", ShowFromFolder: true, Year: 2019, Title: "Mr. Ebb (1)"},
+		"[Grp] Tide - 27 (S02E03).mkv":                                   {Show: "Tide"},
 		"Tide/Other.Show.S01E01.mkv":                                     {Show: "Other Show"},
 		"www.example.org - T.I.D.E.S01E02.mkv":                           {Show: "T.I.D.E."},
 		"[Grp] Tide - 02v2 - Ebb [1280x720][1A2B3C4D].mkv":               {Show: "Tide", Title: "Ebb", Version: "720p v2"},

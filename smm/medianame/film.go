@@ -70,12 +70,13 @@ func (n *name) holdsEpisode() bool {
 func (n *name) film() Film {
 	f := Film{IDs: n.ids()}
 	start := n.first
-	if n.at(start).opens() && n.at(start).year() && n.closes(start) && start+1 < len(n.tokens) && !n.at(start+1).opens() {
-		f.Year = n.at(start).value // (1999) Film
+	switch t, next := n.at(start), n.at(start+1); {
+	case t.opens() && t.year() && n.closes(start) && next.text != "" && !next.opens():
+		f.Year = t.value // (1999) Film
 		start++
-	} else if start > 0 && (n.at(start).year() && n.at(start).opens() || n.at(start).digits == 1 && n.at(start+1).opens()) {
+	case start > 0 && (t.year() && t.opens() || t.digits == 1 && next.opens()):
 		start = 0 // the bracket was the title, as in "[REC] (2007)"
-	} else if start > 0 && n.at(start-1).year() && n.at(start-1).opens() {
+	case n.at(start-1).year() && n.at(start-1).opens():
 		f.Year = n.at(start - 1).value
 	}
 	if t, next := n.at(start), n.at(start+1); t.padded() && t.digits == 2 && next.letters() && (next.dashed() || next.gap == ". ") {

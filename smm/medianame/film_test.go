@@ -13,6 +13,8 @@ var films = map[string]medianame.Film{
 	"Blade Runner 2049.mkv":                            {Title: "Blade Runner 2049"},
 	"Tide.1984.2020.1080p.BluRay.x264-GRP.mkv":         {Title: "Tide 1984", Year: 2020, Version: "1080p"},
 	"Tide 1984 (2020)/Tide 1984.mkv":                   {Title: "Tide 1984", Year: 2020},
+	"Tide (Marée) (1999)/Tide.mkv":                     {Title: "Tide", Year: 1999},
+	"example.com - Tide.1999.tt0000123.mkv":            {Title: "Tide", Year: 1999, IDs: medianame.IDs{IMDB: "tt0000123"}},
 	"1917.mkv":                                         {Title: "1917"},
 	"Summer of 1984.mkv":                               {Title: "Summer of 1984"},
 	"(1999) Tide.mkv":                                  {Title: "Tide", Year: 1999},

@@ -82,6 +82,7 @@ func (f Film) inFolder(n, folder *name, outer Film) Film {
 		}
 	case f.Year != 0 && f.Year != outer.Year:
 		return f
+	case outer.Year != 0 && (Key(withoutAside(f.Title)) == other || Key(withoutAside(outer.Title)) == own):
 	case f.Title == "", n.scrambled(), n.generic():
 		f.Title = outer.Title
 	case f.Year != 0:
@@ -99,4 +100,13 @@ func (f Film) inFolder(n, folder *name, outer Film) Film {
 	}
 	f.Year, f.IDs, f.Edition = cmp.Or(f.Year, outer.Year), cmp.Or(f.IDs, outer.IDs), cmp.Or(f.Edition, outer.Edition)
 	return f
+}
+
+// withoutAside drops a bracket from the end of a title, which usually holds
+// the title in another language.
+func withoutAside(title string) string {
+	if before, _, ok := strings.Cut(title, " ("); ok && strings.HasSuffix(title, ")") {
+		return before
+	}
+	return title
 }

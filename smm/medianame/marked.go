@@ -141,12 +141,15 @@ func episodeByWord(n *name, c clues) match {
 // is taken for a show of one season. Longer shows are numbered so from their start.
 const longestMiniseries = 20
 
+// hangulOrdinal is 제 as fold spells it. Like 第, it stands before a count.
+const hangulOrdinal = "\u110c\u1166"
+
 func (n *name) episodeAt(i int) match {
 	t, next := n.at(i), n.at(i+1)
 	if t.is(tag) {
 		return match{}
 	}
-	if t.text == "第" || t.text == fold("제") {
+	if t.text == "第" || t.text == hangulOrdinal {
 		if value, end := n.hanNumber(i + 1); end > i+1 && n.at(end).is(episodeAfter) {
 			return match{start: i, end: end + 1, episodes: []int{value}}
 		}
@@ -184,7 +187,7 @@ func (n *name) episodeAt(i int) match {
 		return match{}
 	}
 	m := n.numbers(i+1, -1)
-	if t.text == "e" && n.at(m.end).glued() && len(n.at(m.end).text) > 1 {
+	if t.text == "e" && n.at(m.end).glued() && !n.at(m.end).is(anyTag) && (len(n.at(m.end).text) > 1 || n.at(m.end+1).glued()) {
 		return match{}
 	}
 	m.start = i

@@ -76,6 +76,9 @@ type sequel struct {
 }
 
 func (n *name) nextNumber(i, season int) sequel {
+	if n.at(i).glued() && n.at(i).is(revision) && n.at(i+2).gap == "-" { // 03v2-04v2
+		i += 2
+	}
 	gap := strings.Trim(n.at(i).gap, " ._")
 	if season >= 0 && (gap == "][" || gap == ")(") {
 		gap = ""

@@ -51,7 +51,7 @@ func guardDevice(title string) string {
 func isDevice(base string) bool {
 	base = strings.ToLower(strings.TrimSpace(base))
 	if len(base) > 3 && (base[:3] == "com" || base[:3] == "lpt") {
-		return utf8.RuneCountInString(base) == 4 && strings.Contains("0123456789¹²³", base[3:])
+		return utf8.RuneCountInString(base) == 4 && strings.ContainsAny(base[3:], "0123456789¹²³")
 	}
 	return oneOf(base, "con", "prn", "aux", "nul", "conin$", "conout$")
 }

@@ -3,7 +3,6 @@ package medianame
 import (
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 const anyTag = tag | jargon | plain | language
@@ -83,6 +82,10 @@ func (n *name) markTags() {
 			t.class |= tag
 		case isHeight(t) && (t.bracket != 0 && (n.at(i-1).is(anyTag) || next.is(anyTag)) && !n.closes(i) || next.is(tag) && next.near() && n.at(i-1).number()):
 			t.class |= tag
+		case t.text == "tt" && !t.glued() && next.glued() && next.digits >= 7:
+			n.mark(i, i+2, tag)
+		case i == 0 && n.holdsSite(0, 2) && n.at(2).dashed():
+			n.mark(0, 2, tag)
 		case t.text == "www" && next.gap == ".":
 			n.mark(i, n.siteEnd(i), tag)
 		case t.opens() && isIDKey(t.text) && next.text != "", t.opens() && t.bracket == '{' && t.text == "edition":
@@ -168,7 +171,7 @@ func (n *name) skipPrefix() {
 			continue
 		}
 		end := n.bracketEnd(i)
-		group := t.bracket == '[' || t.bracket == '【' || t.bracket != 0 && t.is(tag)
+		group := t.bracket == '[' || t.bracket == '{' || t.bracket == '【' || t.bracket != 0 && t.is(tag)
 		if !t.opens() || !group || end == len(n.tokens) {
 			break
 		}
@@ -211,79 +214,4 @@ func (n *name) tagged() bool {
 		}
 	}
 	return false
-}
-
-// shouted reports whether token i is written as scene tags are, in capitals
-// with at most a small i, in a name that is not all capitals.
-func (n *name) shouted(i int) bool {
-	word := n.spelled(i)
-	return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return r != 'i' && !unicode.IsUpper(r) }) &&
-		(strings.ContainsFunc(n.raw[n.at(n.first).start:max(n.at(i).start, n.at(n.first).start)], unicode.IsLower) ||
-			len(word) > 2 && n.at(i-1).number())
-}
-
-// tail returns where the release tags start, looking from token i on: at the
-// first sure tag or bracket of tags, or at the doubtful ones just before it.
-func (n *name) tail(i int) int {
-	end := i
-	for ; end < len(n.tokens); end++ {
-		t := n.at(end)
-		if t.is(tag) || t.opens() && (t.bracket != '(' || n.holds(end, n.bracketEnd(end), tag|jargon|language)) {
-			break
-		}
-		if t.is(jargon|plain|language) && !n.spaced && len(t.text) > 4 && n.shouted(end) {
-			break
-		}
-	}
-	sure := n.at(end).is(anyTag) && n.at(end).bracket == 0
-	for end > i {
-		start := end - 1
-		for start > i && n.at(start).glued() && n.at(start-1).is(anyTag) {
-			start--
-		}
-		if !n.looksLikeTag(start, sure) || start > i && n.at(start-1).is(binder) {
-			break
-		}
-		end = start
-	}
-	return end
-}
-
-// looksLikeTag judges a doubtful word, given whether sure tags follow it.
-func (n *name) looksLikeTag(i int, beforeTags bool) bool {
-	t := n.at(i)
-	switch {
-	case !t.is(anyTag) || t.gap == "'" || t.gap == "-" && n.at(i-1).letters() && !n.at(i-1).is(anyTag) && !beforeTags:
-		return false
-	case t.is(jargon) && t.is(revision|source|resolution):
-		return true
-	case t.is(jargon | language):
-		return beforeTags && (t.is(language) || len(t.text) > 2 || n.raw == n.lower) || n.shouted(i)
-	}
-	return n.shouted(i) && (beforeTags || t.is(revision|source)) || !n.spaced && n.spelled(i) == t.text && (beforeTags || t.is(revision))
-}
-
-// version builds a version label from the tags at token i and after: the
-// resolution, or else the source, and then the revision.
-func (n *name) version(i int) string {
-	var size, origin, issue string
-	for ; i < len(n.tokens); i++ {
-		t := n.at(i)
-		label := t.label
-		if label == "" && t.letters() && !t.glued() && !n.at(i+1).glued() {
-			label = n.spelled(i)
-		}
-		switch {
-		case t.is(resolution) && (size == "" || t.is(tag) && t.label != ""):
-			size = label
-		case t.is(source) && origin == "":
-			origin = label
-		case t.is(revision) && issue == "":
-			issue = label
-		}
-	}
-	if size == "" {
-		size = origin
-	}
-	return strings.TrimSpace(size + " " + issue)
 }

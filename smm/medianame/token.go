@@ -168,16 +168,18 @@ func (n *name) beforeMarker(i, end int) int {
 
 // wordEnd returns the index after the run of glued tokens that starts at i.
 func (n *name) wordEnd(i int) int {
-	for i++; n.at(i).glued(); i++ {
+	for n.at(i + 1).glued() {
+		i++
 	}
-	return i
+	return i + 1
 }
 
 // bracketEnd returns the index after the bracket that holds token i.
 func (n *name) bracketEnd(i int) int {
-	for i++; n.at(i).bracket != 0 && (!n.at(i).opens() || !n.closes(i-1)); i++ {
+	for n.at(i+1).bracket != 0 && (!n.at(i+1).opens() || !n.closes(i)) {
+		i++
 	}
-	return i
+	return i + 1
 }
 
 // closes reports whether token i is the last in a bracket.

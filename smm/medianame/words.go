@@ -30,8 +30,8 @@ const (
 	binder                         // ties the next word into a title
 )
 
-// vocabulary lists the words of each class, in the spelling that fold gives.
-// Two words that a name parts with one character, as in WEB-DL, are listed
+// vocabulary lists the words of each class, in any case and with or without
+// accents. Two words that a name parts with one character, as in WEB-DL, are listed
 // joined.
 var vocabulary = [...]struct {
 	class class
@@ -43,7 +43,7 @@ var vocabulary = [...]struct {
 		telesync telecine bdscr remux`},
 	{tag, `x264 x265 x266 h262 h263 h264 h265 h266 hevc avc xvid divx divx5 divx6 av1 vp8 vp9 vc1 mpeg2 mpeg4
 		hi10 hi10p hi444pp hdr10 hdr10plus dovi bt2020 aac ac3 ac3d eac3 dts dtshd dtses dtsx truehd ddp flac
-		mp3 lpcm vorbis mkv mp4 rmvb hdlight mhd microhd fullhd itunes ituneshd amazonhd netflixhd amzn dsnp
+		mp3 lpcm vorbis mkv mp4 rmvb hdlight mhd microhd fullhd ultrahd itunes ituneshd amazonhd netflixhd amzn dsnp
 		hmax atvp pcok vostfr vosta vost truefrench subfrench vff vfq vfi vf2 multisub multisubs dualaudio
 		hardsub hardsubs softsub softsubs engsub engsubs nlsubs hebsubs swesub subforced readnfo nfofix dirfix
 		prooffix samplefix syncfix rarbg yify ettv eztv hsbs halfsbs`},
@@ -55,7 +55,7 @@ var vocabulary = [...]struct {
 	{jargon, `3d sbs hd fhd sd hq hdr sdr dv ws pal ntsc secam nf hulu dl ld md dd ma atmos pcm avi wmv r5 scr
 		screener stv multi sub subs subbed dub dubbed dublado legendado subtitulado vf vo vos vose ita eng ger
 		fre fra esp rus jpn jap ukr kor chs cht big5 ptbr nl pl fr lektor xxx imax upscaled ova oad
-		hc cr ip atv hbo nflx pmtp crav roku bili funi hidive adn abema viu all4 my5 itv itvx rte cbc dscp`},
+		hc cr ip atv hbo nflx pmtp crav roku bili funi hidive abema viu all4 my5 itv itvx rte cbc dscp`},
 	{plain, `real internal limited complete festival retail custom hybrid dual audio opus dolby cam ts tc dc se
 		rip tv docu doku anime uncensored subtitles subtitle fixed convert line widescreen fullscreen
 		extended uncut unrated remastered english stan`},
@@ -65,7 +65,7 @@ var vocabulary = [...]struct {
 	{seasonWord, `s season seasons saison staffel temporada temp tem stagione seizoen sezon sezona sasong sæson
 		sesong kausi evad сезон 시즌 シーズン ซีซั่น الموسم עונה`},
 	{seasonAfter, `season saison staffel temporada stagione sezon evad kausi сезон 季 期 기`},
-	{episodeWord, `e ep eps epi episode episodes episodio episodios episod epizod epizoda episodul folge capitulo
+	{episodeWord, `e ep eps epi episode episodes episodio episodios episod epizod epizoda episodul folge capítulo
 		capitolo cap puntata aflevering afl avsnitt afsnit jakso odcinek odc bolum серия серии серія эпизод
 		епізод tap ตอนที่ الحلقة פרק`},
 	{episodeAfter, `bolum blm resz серия серии серія эпизод выпуск 集 話 话 回 화 회`},
@@ -108,7 +108,7 @@ func spelledNumber(word string) int {
 // ordinal reports whether word turns the number before it into an ordinal.
 func ordinal(word string) bool {
 	switch word {
-	case "st", "nd", "rd", "th", "a", "eme", "и", "я":
+	case "st", "nd", "rd", "th", "a", "ra", "da", "ta", "eme", "и", "я":
 		return true
 	}
 	return false
