@@ -2,9 +2,12 @@ package smm
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/folderkit/folderkit/smm/medianame"
 )
@@ -109,11 +112,17 @@ func (s *survey) nameLooseFilms(n naming) {
 			continue
 		}
 		place := filmPlace{v.climb(folders), keyOf(v.film)}
-		placed, groups[place] = append(placed, v), append(groups[place], v)
+		if v.skip == "" {
+			placed, groups[place] = append(placed, v), append(groups[place], v)
+		}
 	}
 	for place, group := range groups {
-		film, name, err := n.filmFolder(place.dir, group)
+		shared, sharedName, err := n.filmFolder(place.dir, group)
 		for _, v := range group {
+			film, name, settled := n.rightFolder(place.dir, v)
+			if !settled {
+				film, name = shared, sharedName
+			}
 			v.film.Title, v.film.IDs = film.Title, film.IDs
 			switch {
 			case err != nil:
@@ -122,7 +131,10 @@ func (s *survey) nameLooseFilms(n naming) {
 				// Its extras and subtitles would be left behind, so it keeps its folder.
 				v.toDir, v.film.IDs = v.home, folders[v.home].IDs
 			default:
-				s.sendTo(v, place.dir, name)
+				// A folder that is there already spells the title, as it will from now on.
+				if s.sendTo(v, place.dir, name); v.toDir != place.dir+name+"/" {
+					v.spellLike(medianame.ParseFolder(v.toDir).Title)
+				}
 			}
 		}
 	}
@@ -134,9 +146,10 @@ type filmFolder struct {
 	medianame.Folder
 	first   filmKey
 	several bool // it holds other videos than that film's
-	named   bool // for a film in it, year and all
 	disc    bool // such as "CD1"
 }
+
+var spanOfYears = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(19|20)\d\d ?- ?(19|20)\d\d\b`) })
 
 func (s *survey) filmFolders() map[string]*filmFolder {
 	folders := map[string]*filmFolder{}
@@ -147,10 +160,12 @@ func (s *survey) filmFolders() map[string]*filmFolder {
 			if f == nil {
 				f = &filmFolder{Folder: medianame.ParseFolder(name), first: key}
 				f.disc = v.film.Part > 0 && medianame.ParseFilm(name+"/film.mkv").Part > 0
+				if spanOfYears().MatchString(name) {
+					f.Year = 0 // a collection's, not a film's
+				}
 				folders[dir] = f
 			}
 			f.several = f.several || key != f.first
-			f.named = f.named || f.Year != 0 && key == filmKey{medianame.Key(f.Title), f.Year}
 		}
 	}
 	return folders
@@ -165,12 +180,14 @@ func (v *video) climb(folders map[string]*filmFolder) string {
 		sameTitle := medianame.Key(f.Title) == key.title
 		switch {
 		case f.disc:
-		case f.named && (!sameTitle || f.Year != key.year): // it has strayed into another film's
-		case f.named, !f.several && (sameTitle || f.Year != 0 && v.home == ""):
+		case sameTitle && f.Year == key.year:
 			v.home, v.film.IDs = dir, firstIDs(v.film.IDs, f.IDs)
-			if f.named && !v.described && f.Title != strings.ToLower(f.Title) {
-				v.film.Title = f.Title
-			}
+			v.spellLike(f.Title)
+		case !f.several && (sameTitle && f.Year == 0 || v.described && v.home == "" && f.Year == key.year):
+			v.home, v.film.IDs = dir, firstIDs(v.film.IDs, f.IDs)
+		case f.Year != 0 && v.home == "":
+			v.skip = fmt.Sprintf("it is named %s, and its folder %s; correct one, or tidy that folder by itself", titled(v.film.Title, v.film.Year), titled(f.Title, f.Year))
+			return dir
 		default:
 			return dir
 		}
@@ -178,25 +195,50 @@ func (v *video) climb(folders map[string]*filmFolder) string {
 	return ""
 }
 
-// filmFolder returns the one spelling and the one folder for all of a film's files.
+func (v *video) spellLike(folderTitle string) {
+	if !v.described && folderTitle != strings.ToLower(folderTitle) {
+		v.film.Title = folderTitle
+	}
+}
+
+// filmFolder returns the one spelling and the one folder for a film's loose files.
 // A folder that one of them has, and that is right already, wins.
 func (n naming) filmFolder(dir string, group []*video) (film medianame.Folder, name string, err error) {
-	// Capitals sort first, and any order will do that the files' names do not change.
+	// Among equals, any order will do that renaming the files does not change.
 	slices.SortFunc(group, func(a, b *video) int {
-		return cmp.Or(strings.Compare(a.film.Title, b.film.Title), strings.Compare(a.home, b.home))
+		return cmp.Or(plainness(a.film.Title)-plainness(b.film.Title), strings.Compare(a.film.Title, b.film.Title), strings.Compare(a.home, b.home))
 	})
 	for _, v := range group {
-		own := medianame.Folder{Title: v.film.Title, Year: v.film.Year, IDs: v.film.IDs}
-		current := strings.TrimSuffix(strings.TrimPrefix(v.home, dir), "/")
-		if name, err := n.choose(current, func(s medianame.Scheme) (string, error) { return s.FolderName(own) }); err == nil && name == current {
-			own.IDs = medianame.ParseFolder(name).IDs
+		if own, name, ok := n.rightFolder(dir, v); ok {
 			return own, name, nil
 		}
-		film = medianame.Folder{Title: cmp.Or(film.Title, own.Title), Year: own.Year, IDs: firstIDs(film.IDs, own.IDs)}
+		film = medianame.Folder{Title: cmp.Or(film.Title, v.film.Title), Year: v.film.Year, IDs: firstIDs(film.IDs, v.film.IDs)}
 	}
 	name, err = n.scheme.FolderName(film)
 	film.IDs = medianame.ParseFolder(name).IDs
 	return film, name, err
+}
+
+// rightFolder reports whether a film has a folder in dir whose name is right already.
+func (n naming) rightFolder(dir string, v *video) (film medianame.Folder, name string, ok bool) {
+	if v.home == "" {
+		return film, "", false
+	}
+	current := strings.TrimSuffix(strings.TrimPrefix(v.home, dir), "/")
+	film = medianame.Folder{Title: v.film.Title, Year: v.film.Year, IDs: medianame.ParseFolder(current).IDs}
+	name, err := n.choose(current, func(s medianame.Scheme) (string, error) { return s.FolderName(film) })
+	return film, name, err == nil && name == current
+}
+
+// plainness ranks "Heat" before "HEAT", and that before "heat".
+func plainness(title string) int {
+	switch title {
+	case strings.ToLower(title):
+		return 2
+	case strings.ToUpper(title):
+		return 1
+	}
+	return 0
 }
 
 func nameFilmFiles(placed []*video, n naming) {

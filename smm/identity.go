@@ -69,6 +69,8 @@ func (s *survey) identify(m *Metadata, n nfo, earlier Metadata) {
 		// Someone chose this folder's name, so the files do not outvote it.
 	case naming(earlier.Title) >= 0:
 		m.Title = earlier.Title
+	case m.Type == Movie && len(yearsOf(claims, []string{medianame.Key(sole)})) == 0:
+		// With no year, a film's name is as likely "rip" as its title.
 	case sole != "" && !slices.ContainsFunc(s.videos, func(v *video) bool { return inOwnFolder(v, sole) }):
 		m.Title = bestSpelling(sole, claims)
 	}

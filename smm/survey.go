@@ -33,8 +33,8 @@ type survey struct {
 	links      []string
 
 	nfos     map[string]*nfo    // each folder's tvshow.nfo or movie.nfo
-	artwork  map[string][]Entry // each folder's own pictures and .nfo files
-	anchored map[string]bool    // folders with extras or subtitles below them that follow no video
+	artwork  map[string][]Entry // each folder's pictures, .nfo files and subtitles that are no sidecars
+	anchored map[string]bool    // folders with extras, or a folder of subtitles, in them
 }
 
 // A video is one episode or film on the disk, and what is worked out about it.
@@ -147,7 +147,7 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 	}
 	for _, e := range entries {
 		if e.Kind.IsFile() && !owned[e.Name] && !strings.HasPrefix(e.Name, ".") {
-			s.addOther(dir, e, reads)
+			s.addOther(dir, e, len(byStem) > 0, reads)
 		}
 	}
 	return subfolders
@@ -193,7 +193,7 @@ func (s *survey) addVideo(dir string, e Entry, byStem map[string]*video) {
 }
 
 // addOther notes a file that is no video's sidecar.
-func (s *survey) addOther(dir string, e Entry, reads map[string]*nfo) {
+func (s *survey) addOther(dir string, e Entry, besideVideo bool, reads map[string]*nfo) {
 	name := strings.ToLower(e.Name)
 	if (name == "movie.nfo" || name == "tvshow.nfo" && dir == "") && s.nfos[dir] == nil {
 		s.nfos[dir] = &nfo{}
@@ -205,7 +205,11 @@ func (s *survey) addOther(dir string, e Entry, reads map[string]*nfo) {
 			s.artwork[dir] = append(s.artwork[dir], e)
 		}
 	case ".srt", ".ass", ".ssa", ".sub", ".idx", ".sup", ".vtt":
-		s.anchor(dir)
+		if besideVideo {
+			s.artwork[dir] = append(s.artwork[dir], e)
+		} else {
+			s.anchor(dir)
+		}
 	case ".mp3", ".flac", ".m4a", ".m4b", ".aac", ".ogg", ".opus", ".wav", ".wma", ".aif", ".aiff", ".ape", ".wv", ".dsf":
 		if Stem(name) != "theme" {
 			s.tracks = append(s.tracks, dir+e.Name)
