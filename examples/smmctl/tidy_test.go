@@ -1,0 +1,81 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/folderkit/folderkit/smm/smmtest"
+)
+
+func TestTidyWithoutApplyOnlyPrints(t *testing.T) {
+	h := newHome(t, "Show/S01E01 - 第一話.mkv", "Show/show.s01e02.720p.mkv", "Show/show.s01e02.720p.srt", "Show/Extras/Sets.mkv")
+	before := h.read(h.root)
+	want := filepath.Join(h.root, "Show") + `  [tvshow: Given]
+  S01E01 - 第一話.mkv   → Season 01/Given - S01E01 - 第一話.mkv
+  show.s01e02.720p.mkv  → Season 01/Given - S01E02.mkv
+  show.s01e02.720p.srt  → Season 01/Given - S01E02.srt
+  Extras/Sets.mkv       skipped: it is an extra
+
+Would rename 3 files in 1 folder; 1 skipped.
+Nothing was changed. Add -apply to rename.
+`
+	if diff := cmp.Diff(want, h.run(0, "tidy", "Show", "-title", "Given")); diff != "" {
+		t.Errorf("output (-want +got):\n%s", diff)
+	}
+	h.holds(before)
+	h.says(h.run(0, "tasks"), "No tasks.")
+	h.says(h.run(0, "tidy", "Show"), "[tvshow: Show]") // so the title was not stored
+}
+
+func TestTidyALibraryAndUndoIt(t *testing.T) {
+	h := newHome(t, "Stuff/notes.txt", "first.s01.720p/First.S01E01.mkv", "Heat/Heat.1995.mkv", "Loose/Up.2009.mkv", "Loose/Cars.2006.mkv",
+		"Tidy/Season 01/Tidy - S01E01.mkv", "stray.txt", "@eaDir/x")
+	before := h.read(h.root)
+	args := []string{"-apply", "-rename-folder", "Stuff", "first.s01.720p", "Heat", "Heat/", "Loose", "Tidy", "stray.txt", "@eaDir"}
+	out := h.run(1, "tidy", args...)
+	h.says(out, "-type", "Renamed 4 files in 3 folders; 1 folder unchanged; 1 folder failed.")
+	h.holds(smmtest.Tree{
+		"First/Season 01/First - S01E01.mkv": "first.s01.720p/First.S01E01.mkv",
+		"Heat (1995)/Heat (1995).mkv":        "Heat/Heat.1995.mkv",
+		"Loose/Up (2009)/Up (2009).mkv":      "Loose/Up.2009.mkv",
+		"Loose/Cars (2006)/Cars (2006).mkv":  "Loose/Cars.2006.mkv",
+		"Tidy/Season 01/Tidy - S01E01.mkv":   "Tidy/Season 01/Tidy - S01E01.mkv",
+		"Stuff/notes.txt":                    "Stuff/notes.txt", "stray.txt": "stray.txt", "@eaDir/x": "@eaDir/x",
+	})
+	h.says(h.run(0, "tidy", "-apply", "-rename-folder", "First", "Heat (1995)", "Loose", "stray.txt"), "Nothing to rename")
+	h.says(h.run(0, "tasks", "-n", "2"), "and 3 older")
+	h.run(0, "undo", h.undoIDs(out)...)
+	h.holds(before)
+}
+
+func TestTwoFoldersThatWantOneName(t *testing.T) {
+	h := newHome(t, "Show.S01/Show.S01E01.mkv", "Show.S02/Show.S02E01.mkv")
+	before := h.read(h.root)
+	h.says(h.run(1, "tidy", "-rename-folder", "Show.S01", "Show.S02"), "destination already exists")
+	out := h.run(1, "tidy", "-rename-folder", "-apply", "Show.S01", "Show.S02")
+	h.says(out, "destination already exists")
+	h.run(0, "undo", h.undoIDs(out)...)
+	h.holds(before)
+}
+
+func TestTidyWithSeasonsAndNaming(t *testing.T) {
+	h := newHome(t, "Show/[Grp] Show - 13-14.mkv")
+	h.says(h.run(0, "tidy", "Show"), "skipped", "-seasons")
+	h.run(0, "tidy", "-apply", "-seasons", "12,12", "-naming", "kodi", "Show")
+	h.holds(smmtest.Tree{"Show/Season 02/Show - S02E01E02.mkv": "Show/[Grp] Show - 13-14.mkv"})
+}
+
+func TestPrintable(t *testing.T) {
+	for text, want := range map[string]string{
+		"Amélie 第3話 👩‍🚀": "Amélie 第3話 👩‍🚀",
+		"a\x1b[2J\r\nb":  `a\x1b[2J\r\nb`,
+		"\u009b\u202e":   `\u009b\u202e`,
+		"caf\xe9":        `caf\xe9`,
+	} {
+		if got := printable(text); got != want {
+			t.Errorf("printable(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
