@@ -112,6 +112,7 @@ func TestEpisodeDetails(t *testing.T) {
 		"Harbour.Lights.2019.S01E02.Low.Tide.1080p.WEB-DL.DD5.1-GRP.mkv": {Show: "Harbour Lights", Year: 2019, Title: "Low Tide", Version: "1080p"},
 		"Tide (2019)/Season 1/02 - Mr. Ebb (1).mkv":                      {Show: "Tide", ShowFromFolder: true, Year: 2019, Title: "Mr. Ebb (1)"},
 		"[Grp] Tide - 27 (S02E03).mkv":                                   {Show: "Tide"},
+		"Tide.S01E02.Low Tide.REPACK-GRP.mkv":                            {Show: "Tide", Title: "Low Tide", Version: "REPACK"},
 		"Tide/Other.Show.S01E01.mkv":                                     {Show: "Other Show"},
 		"www.example.org - T.I.D.E.S01E02.mkv":                           {Show: "T.I.D.E."},
 		"[Grp] Tide - 02v2 - Ebb [1280x720][1A2B3C4D].mkv":               {Show: "Tide", Title: "Ebb", Version: "720p v2"},

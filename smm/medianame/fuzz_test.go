@@ -18,6 +18,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(path, "")
 	}
 	f.Add("Season 1/24 - 03.mkv", "24")
+	f.Add("7 \u031107.mkv", "")
 	f.Fuzz(func(t *testing.T, path, show string) { checkAnyPath(t, path, show) })
 }
 

@@ -23,7 +23,7 @@ func (n *name) tail(i int) int {
 		if t.is(tag) || t.opens() && (t.bracket != '(' || n.holds(end, n.bracketEnd(end), tag|jargon|language)) {
 			break
 		}
-		if t.is(jargon|plain|language) && !n.spaced && len(t.text) > 4 && n.shouted(end) {
+		if t.is(jargon|plain|language) && (!n.spaced || t.gap == ".") && len(t.text) > 4 && n.shouted(end) {
 			break
 		}
 	}

@@ -90,13 +90,15 @@ func (n *name) text(i, end int) string {
 		lead = after
 	} else if i > 0 {
 		lead = lead[afterLast(lead, " _-–—:,)]】"):]
-		if !n.spaced {
+		if !n.spaced || lead == "." {
 			lead = strings.TrimLeft(lead, ".")
 		}
 	}
 	if end < len(n.tokens) {
 		if cut := strings.IndexFunc(trail, func(r rune) bool { return isOpening(r) || isDash(r) || r == '#' }); cut >= 0 {
 			trail = trail[:cut]
+		} else if n.at(end-1).gap != "." || len(n.at(end-1).text) > 1 {
+			trail = strings.TrimSuffix(trail, ".") // it only parts the title from what follows
 		}
 	}
 	s := lead + n.raw[n.at(i).start:n.at(end-1).end] + trail

@@ -1,6 +1,7 @@
 package medianame
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -134,7 +135,7 @@ func (n *name) cut() {
 		}
 		t := token{text: n.lower[i:end], gap: n.raw[last:i], start: i, end: end}
 		if !ascii {
-			t.text = fold(t.text)
+			t.text = cmp.Or(fold(t.text), t.text) // a stray accent folds to nothing, and only the edge may be empty
 		}
 		if kind == digit {
 			t.digits = len(t.text)
