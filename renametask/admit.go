@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/folderkit/folderkit/smm"
 )
@@ -87,7 +88,8 @@ func (c *checker) absolute(r smm.Rename) (abs smm.Rename, err error) {
 	if abs.From, err = c.view.Abs(c.task.Folder, r.From); err != nil {
 		return abs, err
 	}
-	if abs.To, err = c.view.Abs(c.task.Folder, r.To); err == nil && filepath.ToSlash(r.To[len(r.To)-1:]) == "/" {
+	abs.To, err = c.view.Abs(c.task.Folder, r.To)
+	if _, name := filepath.Split(r.To); err == nil && r.To != r.From && (strings.TrimSpace(name) == "" || name == "." || name == "..") {
 		err = refuse(smm.ErrInvalidInput, r.To, "a destination is the file's whole new path, not a folder; add its name")
 	}
 	return abs, err

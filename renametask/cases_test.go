@@ -205,6 +205,8 @@ func TestRefusedAtAdd(t *testing.T) {
 		"from another show":            {"../Other Show/o.mkv>o.mkv", smm.ErrInvalidInput},
 		"to the folder itself":         {"b.mkv>.", smm.ErrInvalidInput},
 		"to a folder, with no name":    {"b.mkv>dir/", smm.ErrInvalidInput},
+		"to a folder, with a dot":      {"b.mkv>new/.", smm.ErrInvalidInput},
+		"a path that is too long":      {"b.mkv>" + strings.Repeat(strings.Repeat("x", 254)+"/", 16) + "b.mkv", smm.ErrInvalidInput},
 		"to outside the library":       {"b.mkv>../../x.mkv", smm.ErrOutsideLibrary},
 		"to outside, by a link":        {"b.mkv>out/x.mkv", smm.ErrOutsideLibrary},
 		"from outside, by a link":      {"out/x.mkv>y.mkv", smm.ErrOutsideLibrary},
@@ -247,6 +249,12 @@ func TestNameThatIsNotUTF8(t *testing.T) {
 	err := w.Add(w.ctx, w.begin(), renames("\ufffd.mkv>x.mkv")...)
 	w.is(err, smm.ErrInvalidInput)
 	w.mentions(err, "2 names look like")
+}
+
+func TestNameThatIsASpace(t *testing.T) {
+	w := inMemory(t, false, files(" "))
+	w.apply(" >a.mkv")
+	w.holds(tree{"a.mkv": " "})
 }
 
 func TestEveryConflictIsReportedAndCanBeMended(t *testing.T) {

@@ -29,12 +29,7 @@ func TestSixtiethOfAHundredMovesFails(t *testing.T) {
 			before, pairs := numbered(100, func(i int) string { return fmt.Sprint("S", i%folders) })
 			w := inMemory(t, false, before)
 			id := w.begin(pairs...)
-			w.mem.Before = func(op, path string) error {
-				if op == "Rename" && path == w.at("Show/e060.mkv") {
-					return cause
-				}
-				return nil
-			}
+			w.refuse("Rename", w.at("Show/e060.mkv"), cause)
 			err := w.end(id)
 			w.is(err, cause)
 			w.mentions(err, `"e060.mkv"`, "Every file is back")
@@ -229,4 +224,50 @@ func TestFolderMadeAgainUnderItsOldName(t *testing.T) {
 	if !strings.Contains(err.Error(), "it is at "+smm.Quote(w.at("New"))) {
 		t.Errorf("the error does not say where the folder is: %v", err)
 	}
+}
+
+func TestRollbackRemakesAFolderThatWasCleanedAway(t *testing.T) {
+	w := inMemory(t, false, files("S1/disc/a.mkv", "b.mkv"))
+	id := w.begin("S1/disc/a.mkv>N/a.mkv", "b.mkv>N/b.mkv")
+	w.killAt(2, func() error { return w.end(id) })
+	w.mem.Move("/tv/Show/S1", "")
+	w.must(w.Recover(w.ctx))
+	w.holds(files("S1/disc/a.mkv", "b.mkv"))
+	w.state(id, renametask.Open)
+}
+
+func TestSwapThatWasPutBackByHand(t *testing.T) {
+	w := inMemory(t, false, files("a.mkv", "b.mkv"))
+	id := w.begin("a.mkv>b.mkv", "b.mkv>a.mkv")
+	w.killAt(4, func() error { return w.end(id) })
+	w.mem.WriteFile("/tv/Show/b.mkv", "a.mkv, edited")
+	w.is(w.end(id), renametask.ErrStuck)
+
+	w.mem.Move("/tv/Show/b.mkv", "/tv/Show/a.mkv")
+	w.mem.Move("/tv/Show/.folderkit-"+id+"-1", "/tv/Show/b.mkv")
+	w.must(w.Recover(w.ctx))
+	w.holds(tree{"a.mkv": "a.mkv, edited", "b.mkv": "b.mkv"})
+	w.state(id, renametask.Open)
+}
+
+func TestDiskThatNeverSyncsCanBeGivenUpOn(t *testing.T) {
+	w := inMemory(t, false, files("a.mkv"))
+	id := w.begin("a.mkv>x.mkv")
+	w.refuse("Sync", w.show, errDisk)
+	w.is(w.end(id), renametask.ErrStuck)
+	w.must(w.Cancel(w.ctx, id))
+	w.holds(files("a.mkv"))
+}
+
+func TestFoldersThatMayNotBeRead(t *testing.T) {
+	w := inMemory(t, false, files("1/a.mkv", "2/b.mkv", "3/c.mkv", "4/d.mkv", "4/e.mkv"))
+	w.refuse("ReadDir", w.root, fs.ErrPermission) // only passed through
+	id := w.apply("1/a.mkv>a.mkv", "2/b.mkv>b.mkv", "3/c.mkv>c.mkv", "4/d.mkv>d.mkv", "4/e.mkv>e.mkv")
+	w.must(w.undo(id))
+
+	id = w.begin("4/d.mkv>d.mkv", "4/e.mkv>e.mkv")
+	w.refuse("ReadDir", w.at("Show/4"), fs.ErrPermission)
+	err := w.end(id)
+	w.is(err, fs.ErrPermission)
+	equal(t, "times that the next step is given", strings.Count(err.Error(), "check its permissions"), 1)
 }

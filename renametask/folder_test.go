@@ -99,6 +99,29 @@ func TestHistoryFollowsFolders(t *testing.T) {
 	equal(t, "library", w.tree(w.root), tree{"New/a.mkv": "a.mkv", "New/x/b.mkv": "x/b.mkv"})
 }
 
+func TestPendingFolderIsNotTakenAlongByAnUndo(t *testing.T) {
+	w := inMemory(t, false, files("a.mkv", "Extras/x.mkv"))
+	open := w.begin("a.mkv>Season 1/a.mkv")
+	id, err := w.renameFolder("Show/Extras", "Show/Season 1")
+	w.must(err)
+	w.must(w.undo(id))
+	equal(t, "entries", w.preview(open).Renames, renames("a.mkv>Season 1/a.mkv"))
+}
+
+func TestFolderUndoNeverTakesAnotherFolder(t *testing.T) {
+	w := inMemory(t, false, files("A/a.mkv", "C/c.mkv"))
+	first, err := w.renameFolder("Show/A", "Show/B")
+	w.must(err)
+	w.mem.Move("/tv/Show/B", "/elsewhere")
+	later, err := w.renameFolder("Show/C", "Show/B")
+	w.must(err)
+	w.mentions(w.undo(first), "file changed", later)
+
+	w.must(w.undo(later))
+	w.is(w.undo(first), renametask.ErrSourceNotFound)
+	w.holds(files("C/c.mkv"))
+}
+
 func TestFolderThatLeavesItsShowAndReturns(t *testing.T) {
 	w := inMemory(t, false, files("a.mkv", "S1/b.mkv"))
 	open := w.begin("S1/b.mkv>S1/c.mkv")
@@ -146,4 +169,12 @@ func TestStateFolderNeverMoves(t *testing.T) {
 		w.mentions(w.Add(w.ctx, id, r), "undo history")
 	}
 	w.apply("a.mkv>data/a.mkv")
+}
+
+func TestLinkToTheStateFolderNeverMoves(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, tree{"tv/Show/state": "-> ../../data", "data/": "", "link": "-> tv"})
+	w := newWorld(t, realFS(t, filepath.Join(dir, "link")), realStore(t, filepath.Join(dir, "link", "Show", "state")))
+	_, err := w.renameFolder("Show", "x")
+	w.mentions(err, "undo history")
 }

@@ -10,12 +10,16 @@ import (
 
 // consequences returns the change to metadata and to other tasks that keeps them
 // true once t's plan has run.
-func (tn *turn) consequences(t Task, plan Plan) (Change, error) {
+func (tn *turn) consequences(t Task, plan *Plan) (Change, error) {
 	if len(plan.Moves) == 0 {
 		return Change{}, nil
 	}
 	if t.Target != "" {
-		return tn.followFolder(t, smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To})
+		c, err := tn.followFolder(smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To})
+		if err == nil {
+			c.Tasks, err = tn.followTasks(t, plan)
+		}
+		return c, err
 	}
 	return tn.followFiles(t, plan.Moves)
 }
@@ -59,7 +63,7 @@ func (tn *turn) followFiles(t Task, moves []Move) (c Change, err error) {
 	return c, err
 }
 
-func (tn *turn) followFolder(self Task, r smm.Rename) (c Change, err error) {
+func (tn *turn) followFolder(r smm.Rename) (c Change, err error) {
 	for _, dir := range []string{r.To, r.From} {
 		recognized, err := tn.store.Recognized(tn.ctx, dir)
 		if err != nil {
@@ -74,6 +78,9 @@ func (tn *turn) followFolder(self Task, r smm.Rename) (c Change, err error) {
 					return c, err
 				}
 				m.Folder = moved(r, m.Folder)
+				for i, f := range m.Files {
+					m.Files[i].Path = moved(r, f.Path) // changes only one that has left its folder, and is absolute
+				}
 				c.Metadata = append(c.Metadata, m)
 			}
 		}
@@ -90,11 +97,7 @@ func (tn *turn) followFolder(self Task, r smm.Rename) (c Change, err error) {
 		}
 		return moved(r, path)
 	})
-	if err != nil {
-		return c, err
-	}
 	c.Metadata = append(c.Metadata, rewritten...)
-	c.Tasks, err = tn.followTasks(self, r)
 	return c, err
 }
 
@@ -126,79 +129,4 @@ func (tn *turn) rewriteMetadata(folders []string, now func(path string) string) 
 		}
 	}
 	return changed, nil
-}
-
-func (tn *turn) followTasks(self Task, r smm.Rename) ([]Update, error) {
-	var updates []Update
-	seen := map[string]bool{self.ID: true}
-	for _, dir := range []string{r.From, r.To} {
-		near, err := tn.store.Tasks(tn.ctx, Query{Near: dir}, "", 0)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range near {
-			if seen[t.ID] {
-				continue
-			}
-			seen[t.ID] = true
-			u, changed, err := tn.followTask(t, r)
-			if err != nil {
-				return nil, err
-			}
-			if changed {
-				u.Task.Revision++
-				updates = append(updates, u)
-			}
-		}
-	}
-	return updates, nil
-}
-
-// followTask returns t as it must be once the folder r.From has become r.To.
-func (tn *turn) followTask(t Task, r smm.Rename) (u Update, changed bool, err error) {
-	u.Task = t
-	u.Task.Folder = moved(r, t.Folder)
-	// A Target is a free name. A folder that has had it since is another folder.
-	if below(r.From, t.Target) {
-		u.Task.Target = moved(r, t.Target)
-	}
-	if changed = u.Task.Folder != t.Folder || u.Task.Target != t.Target; changed {
-		u.Task.Roots = tn.rootsAfter(u.Task, r)
-	}
-	if holdsPaths := t.Target != "" && changed || t.Target == "" && !changed && (below(t.Folder, r.From) || below(t.Folder, r.To)); !holdsPaths {
-		return u, changed, nil
-	}
-	touched := false
-	follow := func(path string) string {
-		now := t.base().rel(moved(r, t.base().abs(path)))
-		touched = touched || now != path
-		return now
-	}
-	switch t.State {
-	case Open:
-		var entries []smm.Rename
-		entries, err = tn.store.Entries(tn.ctx, t.ID)
-		if entries = rewriteRenames(entries, follow); touched {
-			u.ClearEntries, u.AddEntries = true, entries
-		}
-	case Applied:
-		var plan Plan
-		plan, err = tn.store.Plan(tn.ctx, t.ID, Apply)
-		if plan = plan.rewrite(follow); touched {
-			u.Plan = &plan
-		}
-	}
-	return u, changed || touched, err
-}
-
-// rootsAfter keeps a task confined as narrowly as it was, wherever its folder went.
-func (tn *turn) rootsAfter(t Task, r smm.Rename) []string {
-	roots := mapped(t.Roots, func(root string) string { return moved(r, root) })
-	for _, path := range []string{t.Folder, t.Target} {
-		held := slices.ContainsFunc(roots, func(root string) bool { return atOrBelow(root, path) })
-		if root, ok := tn.lib.Root(path); ok && !held {
-			roots = append(roots, root)
-		}
-	}
-	return slices.DeleteFunc(roots, func(root string) bool { return !atOrBelow(root, t.Folder) && !atOrBelow(root, t.Target) })
 }

@@ -128,6 +128,41 @@ func againstModel(t *rapid.T) {
 
 func TestRandomTasksAgreeWithAModel(t *testing.T) { rapid.Check(t, againstModel) }
 
+// Names are reused all the time here, by files and by folders, so each task must tell
+// the folders that it meant from later ones of the same name.
+func TestUndoingAHistoryBackwardsRetracesIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w := inMemory(t, rapid.Bool().Draw(t, "ignoreCase"), files("a/1.mkv", "a/b/2.mkv", "b/3.mkv", "4.mkv"))
+		w.remember(w.at("Show/a"))
+		folder := rapid.SampledFrom([]string{"a", "b", "c", "A", "a/b", "a/c", "c/a"})
+		type step struct {
+			id       string
+			tree     tree
+			episodes map[string]int
+		}
+		var history []step
+		for range rapid.IntRange(1, 8).Draw(t, "tasks") {
+			s := step{tree: w.tree(w.show), episodes: w.episodes(w.show)}
+			var err error
+			if rapid.Bool().Draw(t, "folder") {
+				s.id, err = w.renameFolder("Show/"+folder.Draw(t, "from"), "Show/"+folder.Draw(t, "to"))
+			} else {
+				from := rapid.SampledFrom(slices.Sorted(maps.Keys(s.episodes))).Draw(t, "file")
+				s.id = w.begin(from + ">" + path.Join(rapid.OneOf(folder, rapid.Just("")).Draw(t, "into"), path.Base(from)))
+				err = w.end(s.id)
+			}
+			if err == nil {
+				history = append(history, s)
+			}
+		}
+		for _, s := range slices.Backward(history) {
+			w.must(w.undo(s.id))
+			w.holds(s.tree)
+			equal(t, "metadata", w.episodes(w.show), s.episodes)
+		}
+	})
+}
+
 func FuzzTasksAgainstAModel(f *testing.F) {
 	f.Add([]byte(strings.Repeat("swap, chain and cycle ", 40)))
 	f.Fuzz(rapid.MakeFuzz(againstModel))

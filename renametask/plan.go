@@ -16,6 +16,7 @@ type planner struct {
 	ctx       context.Context
 	plan      Plan
 	conflicts []Conflict
+	reported  map[string]bool
 	entries   int // that the run answers for, those that move nothing included
 	measured  int // how many of plan.Moves came with their size and time
 
@@ -30,7 +31,7 @@ func (s *Service) newPlanner(ctx context.Context, t Task, a Action, size int) *p
 	return &planner{
 		checker: s.newChecker(ctx, t), ctx: ctx,
 		plan:    Plan{Action: a, Moves: make([]Move, 0, size)},
-		sources: make(map[string]int, size), layout: newLayout(size),
+		sources: make(map[string]int, size), layout: newLayout(size), reported: map[string]bool{},
 	}
 }
 
@@ -167,7 +168,13 @@ func (p *planner) measure() {
 	}
 }
 
+// conflict reports each cause once, though a folder that cannot be read is in the
+// way of every entry in it.
 func (p *planner) conflict(r smm.Rename, err error) {
+	if p.reported[err.Error()] {
+		return
+	}
+	p.reported[err.Error()] = true
 	p.conflicts = append(p.conflicts, Conflict{Rename: smm.Rename{From: p.base.rel(r.From), To: p.base.rel(r.To)}, Err: err})
 }
 

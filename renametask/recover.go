@@ -75,7 +75,7 @@ func (tn *turn) recover(t Task) (*run, error) {
 
 func (s *Service) resume(ctx context.Context, t Task) (*run, error) {
 	plan, err := s.store.Plan(ctx, t.ID, t.Action)
-	return &run{Service: s, ctx: ctx, task: t, plan: plan.rewrite(t.base().abs)}, err
+	return s.newRun(ctx, t, plan.rewrite(t.base().abs)), err
 }
 
 // checkReachable refuses to judge a plan whose files this process cannot see.

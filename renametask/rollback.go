@@ -3,6 +3,7 @@ package renametask
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
@@ -130,9 +131,9 @@ func (r *run) takeBack(m Move) (bool, error) {
 	start := m.start()
 	if m.Via != "" && parent(m.Via) != parent(m.From) {
 		// Its folder was parked, and may have its old name again.
-		if _, there, err := r.stat(parent(m.Via)); err != nil {
+		if info, _, err := r.stat(parent(m.From)); err != nil {
 			return false, err
-		} else if !there {
+		} else if info.Kind == smm.Folder && r.task.Phase == Parking {
 			start = m.From
 		}
 	}
@@ -140,18 +141,50 @@ func (r *run) takeBack(m Move) (bool, error) {
 	if err != nil || taken && (start == m.Via || m.matches(atStart)) {
 		return true, err
 	}
-	atEnd, placed, err := r.stat(m.To)
+	atEnd, placed, err := r.placed(m)
 	if err != nil || !placed {
 		return true, err
 	}
 	if taken || !m.isProbably(atEnd) {
 		return false, nil
 	}
-	if err := r.fs.Rename(m.To, start); err != nil {
-		r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
-		return false, nil
+	if err = r.fs.Rename(m.To, start); errors.Is(err, fs.ErrNotExist) {
+		if err = r.remake(parent(start)); err == nil {
+			err = r.fs.Rename(m.To, start)
+		}
 	}
-	return true, nil
+	if err != nil {
+		r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
+	}
+	return err == nil, nil
+}
+
+// placed returns what is at a move's destination, unless that is plainly not its
+// file, because someone has put the files of a swap or a chain back by hand.
+func (r *run) placed(m Move) (smm.Info, bool, error) {
+	atEnd, there, err := r.stat(m.To)
+	if err != nil || !there || m.matches(atEnd) {
+		return atEnd, there, err
+	}
+	if owner, ok := r.byOldName()[m.To]; ok && owner.matches(atEnd) {
+		return atEnd, false, nil
+	}
+	atHome, home, err := r.stat(m.From)
+	return atEnd, !home || !m.matches(atHome), err
+}
+
+// remake makes a source's folder again, which stood empty and has been cleaned away.
+func (r *run) remake(dir string) error {
+	err := r.fs.Mkdir(dir)
+	if errors.Is(err, fs.ErrNotExist) && dir != parent(dir) {
+		if err = r.remake(parent(dir)); err == nil {
+			err = r.fs.Mkdir(dir)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return r.fs.Sync(parent(dir))
 }
 
 // isProbably is matches for a name that only this run was heading for. A folder's

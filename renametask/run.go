@@ -22,11 +22,23 @@ type run struct {
 	ctx  context.Context // never cancelled
 	task Task
 	plan Plan
+
+	byOldName func() map[string]Move
+}
+
+func (s *Service) newRun(ctx context.Context, t Task, plan Plan) *run {
+	return &run{Service: s, ctx: context.WithoutCancel(ctx), task: t, plan: plan, byOldName: sync.OnceValue(func() map[string]Move {
+		moves := make(map[string]Move, len(plan.Moves))
+		for _, m := range plan.Moves {
+			moves[m.From] = m
+		}
+		return moves
+	})}
 }
 
 // run carries out a plan that has no conflicts.
 func (tn *turn) run(t Task, p *planner) (Task, error) {
-	outcome, err := tn.consequences(t, p.plan)
+	outcome, err := tn.consequences(t, &p.plan)
 	if err == nil {
 		err = tn.ctx.Err()
 	}
@@ -34,7 +46,7 @@ func (tn *turn) run(t Task, p *planner) (Task, error) {
 		return t, err
 	}
 	delete(tn.drafts, t.ID)
-	r := &run{Service: tn.Service, ctx: context.WithoutCancel(tn.ctx), task: t, plan: p.plan}
+	r := tn.newRun(tn.ctx, t, p.plan)
 	if err := r.forwards(p.entries, outcome); err != nil {
 		return t, err
 	}
@@ -205,9 +217,10 @@ func (r *run) sync(dirs []string) error {
 }
 
 // syncPresent is sync for folders that may not have been made yet, or have gone.
+// One that may not be read can never be synced, and must not keep its files away.
 func (r *run) syncPresent(dirs []string) error {
 	return inParallel(len(dirs), func(i int) error {
-		if err := r.fs.Sync(dirs[i]); !isAbsent(err) {
+		if err := r.fs.Sync(dirs[i]); !isAbsent(err) && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
 		return nil

@@ -43,13 +43,13 @@ func (r *run) find(i int) (whereabouts, error) {
 		return whereabouts{}, err
 	}
 	if r.isStranded(i) || r.task.Phase == Placing && (m.Via != "" || !taken || !m.matches(atStart)) {
-		switch atEnd, placed, err := r.stat(m.To); {
+		switch atEnd, placed, err := r.placed(m); {
 		case err != nil:
 			return whereabouts{}, err
 		case placed && (m.matches(atEnd) || !taken && m.isProbably(atEnd)):
 			return astray(true, "it is at "+smm.Quote(rel(m.To))+"; free its old name and make its folder writable")
 		case placed:
-			return astray(false, "what is at "+smm.Quote(rel(m.To))+" has another size or modification time; if it is the same file, move it back by hand")
+			return astray(false, "what is at "+smm.Quote(rel(m.To))+" has another size or modification time; if it is the same file, move it back by hand, replacing nothing")
 		}
 	}
 	if !taken {
@@ -81,7 +81,7 @@ func (tn *turn) abandon(t Task) (Task, error) {
 	}
 	if err != nil {
 		astray, surveyErr := r.survey()
-		if surveyErr != nil || r.task.Phase != Parking || slices.ContainsFunc(astray, func(w whereabouts) bool { return w.found }) {
+		if surveyErr != nil || slices.ContainsFunc(astray, func(w whereabouts) bool { return w.found }) {
 			return t, errors.Join(err, surveyErr)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/renametask/storetest"
@@ -101,6 +102,14 @@ func (r *rig) next(op string) *fault {
 		r.dead = &r.script[i]
 	}
 	return &r.script[i]
+}
+
+// Stat gives every file one time, as unpacking an archive does, so that files of one
+// size can be told apart only by the protocol.
+func (r *rig) Stat(path string) (smm.Info, error) {
+	info, err := r.Mem.Stat(path)
+	info.ModTime = time.Unix(1, 0)
+	return info, err
 }
 
 func (r *rig) Sync(dir string) error {
@@ -351,7 +360,7 @@ func TestSweepFailsWithoutAnyOneSyncOrPhaseWrite(t *testing.T) {
 	for site, reaching := range sites {
 		t.Run(site, func(t *testing.T) {
 			t.Parallel()
-			for depth := 1; depth <= 2; depth++ {
+			for depth := 1; depth <= 3; depth++ {
 				for _, sc := range reaching {
 					s := newSweep(t, sc, false)
 					s.dropped = site

@@ -130,6 +130,19 @@ type Plan struct {
 
 	// Stranded are the Moves that a rollback left at their destinations.
 	Stranded []int
+
+	// Namesakes are noted by a folder's rename, for its undo.
+	Namesakes []Namesake
+}
+
+// A Namesake is a path in another task that lay under a folder's new name before the
+// folder came there. It meant an earlier folder of that name, or one still to be
+// made, so it stays when the rename is undone.
+type Namesake struct {
+	Task  string
+	State State
+	Index int    // among that task's paths
+	Rest  string // what follows the folder's name
 }
 
 // A Move is one file's way from its old name to its new one.

@@ -31,6 +31,9 @@ func (s *Service) Undo(ctx context.Context, id string, opts UndoOptions) (Task, 
 			return t, nil, refuse(ErrNotApplied, t.ID, "it is "+string(t.State)+", so there is nothing to undo")
 		}
 		done, err := s.store.Plan(ctx, t.ID, Apply)
+		if err == nil && t.Target != "" {
+			err = tn.checkLatest(t)
+		}
 		if err != nil {
 			return t, nil, err
 		}
@@ -43,6 +46,7 @@ func (s *Service) Undo(ctx context.Context, id string, opts UndoOptions) (Task, 
 func (s *Service) planUndo(ctx context.Context, t Task, done Plan, opts UndoOptions) (*planner, error) {
 	p := s.newPlanner(ctx, t, Undo, len(done.Moves))
 	if t.Target != "" {
+		p.plan.Namesakes = done.Namesakes
 		return p, p.moveFolder(done.Make)
 	}
 	if _, err := p.view.Folder(t.Folder); err != nil {
@@ -51,6 +55,9 @@ func (s *Service) planUndo(ctx context.Context, t Task, done Plan, opts UndoOpti
 	p.preload(mapped(done.Moves, func(m Move) smm.Rename { return smm.Rename{From: m.To, To: m.From} }))
 	back, errs := p.identify(done.Moves)
 
+	if opts.SkipMissing {
+		p.skipNamedSidecars(back, errs)
+	}
 	p.entries = t.Files
 	index := make([]int, len(back))
 	leave := map[string]bool{}
@@ -122,6 +129,27 @@ func (p *planner) identify(done []Move) ([]Move, []error) {
 		}
 	}
 	return back, errs
+}
+
+// skipNamedSidecars keeps a sidecar that the task named itself with a video that is
+// left out as changed.
+func (p *planner) skipNamedSidecars(back []Move, errs []error) {
+	var dirs folderSet
+	index := map[string]int{}
+	for i, m := range back {
+		if index[m.From] = i; errors.Is(errs[i], ErrFileChanged) {
+			dirs.addParents(m.From)
+		}
+	}
+	for _, dir := range dirs.list {
+		entries, _ := p.view.Entries(dir) // read already, in finding the video
+		for _, s := range smm.Sidecars(entries) {
+			sidecar, named := index[smm.Join(dir, s.Name)]
+			if video, ok := index[smm.Join(dir, s.Videos[0])]; named && ok && errs[sidecar] == nil {
+				errs[sidecar] = errs[video]
+			}
+		}
+	}
 }
 
 func isCompanion(path string) bool {

@@ -21,6 +21,14 @@ func TestUndoAfterALaterSwap(t *testing.T) {
 	w.holds(tree{"2.mkv": "a.mkv", "2.srt": "a.srt", "1.mkv": "b.mkv", "1.srt": "b.srt", "c.mkv": "c.mkv"})
 }
 
+func TestNamedSidecarStaysWithAVideoThatIsLeftOut(t *testing.T) {
+	w := inMemory(t, false, files("a.mkv", "a.srt", "b.mkv"))
+	id := w.apply("a.srt>x.srt", "a.mkv>x.mkv", "b.mkv>y.mkv")
+	w.mem.WriteFile("/tv/Show/x.mkv", "better")
+	w.must(second(w.Undo(w.ctx, id, renametask.UndoOptions{SkipMissing: true})))
+	w.holds(tree{"x.mkv": "better", "x.srt": "a.srt", "b.mkv": "b.mkv"})
+}
+
 func TestUndoAfterOthersHaveBeenAtWork(t *testing.T) {
 	for name, test := range map[string]struct {
 		meanwhile tree // "" deletes

@@ -207,6 +207,16 @@ func (w *world) onCall(op string, n int, do func() error) {
 	}
 }
 
+// refuse makes every call of op on one path fail.
+func (w *world) refuse(op, path string, err error) {
+	w.mem.Before = func(called, on string) error {
+		if called == op && on == path {
+			return err
+		}
+		return nil
+	}
+}
+
 var errDisk = errors.New("disk error")
 
 // killAt stops call at its nth rename, as a kill would: with no rollback.

@@ -2,6 +2,7 @@ package smm
 
 import (
 	"errors"
+	"io/fs"
 	"strconv"
 	"strings"
 )
@@ -43,6 +44,14 @@ func Quote(name string) string {
 		return strconv.QuoteToGraphic(name)
 	}
 	return `"` + name + `"`
+}
+
+// unreadable gives a filesystem's error its next step.
+func unreadable(dir string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return &Error{Kind: err, Subject: dir, Advice: "this folder cannot be read; check its permissions, and that its disk is working"}
 }
 
 func invalid(path, advice string) error {

@@ -8,7 +8,8 @@ import "time"
 // Paths are absolute and clean, in the system's spelling. Except in Resolve, an
 // FS follows no link: it fails when a folder on the way is one, and fails with
 // [ErrOutsideLibrary] for a path in none of its roots. A missing name is
-// [io/fs.ErrNotExist], and a file where a folder must be is [ErrNotDirectory].
+// [io/fs.ErrNotExist], in Stat, Rmdir and Sync even one that the disk could not
+// hold, and a file where a folder must be is [ErrNotDirectory].
 //
 // An FS must be safe for concurrent use. Package smmtest checks all of this.
 type FS interface {

@@ -61,10 +61,10 @@ func (v *View) Abs(base, path string) (string, error) {
 	if base == "" || filepath.VolumeName(path) != "" || strings.HasPrefix(filepath.ToSlash(path), "/") {
 		return "", invalid(path, "the path is not absolute; start it with a library folder, such as "+Quote(v.lib.roots[0]))
 	}
-	if path = filepath.Clean(path); path[0] == '.' {
-		return filepath.Join(base, path), nil
+	if path = Join(base, filepath.Clean(path)); path[len(base)] == '.' || strings.HasPrefix(path[len(base):], separator+".") {
+		path = filepath.Clean(path)
 	}
-	return Join(base, path), nil
+	return path, checkPath(path)
 }
 
 func (v *View) holds(dir, name string) bool {
@@ -144,7 +144,7 @@ restart:
 		if _, err := v.lib.fs.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 			return Place{Path: Join(dir, rest)}, nil
 		} else if err != nil {
-			return Place{}, err
+			return Place{}, unreadable(dir, err)
 		}
 		for rest != "" {
 			name, below, _ := strings.Cut(rest, separator)

@@ -98,7 +98,7 @@ func Join(dir, name string) string {
 
 func checkPath(path string) error {
 	switch {
-	case strings.TrimSpace(path) == "":
+	case path == "":
 		return invalid(path, "the path is empty; give a path inside the library")
 	case strings.ContainsRune(path, 0):
 		return invalid(path, "a path cannot hold a NUL character; remove it")
@@ -109,14 +109,15 @@ func checkPath(path string) error {
 }
 
 // CheckName refuses a new name, or a relative path of new names, that could not
-// be made: one over [MaxName] or, on Windows, a device's name or one with a colon.
+// be made: one over [MaxName] or, on Windows, a device's name or one with any
+// of < > : " | ? *.
 func CheckName(names string) error {
 	for name := range strings.SplitSeq(names, separator) {
 		if len(name) > MaxName {
 			return invalid(name, fmt.Sprintf("a name holds at most %d bytes, and this has %d; shorten it", MaxName, len(name)))
 		}
 	}
-	if !filepath.IsLocal(names) {
+	if !filepath.IsLocal(names) || separator == `\` && strings.ContainsAny(names, `<>"|?*`) {
 		return invalid(names, "this system does not allow that name; choose another")
 	}
 	return nil

@@ -58,7 +58,7 @@ func CanBeSidecar(e Entry) bool {
 	if e.Kind == Folder {
 		return strings.EqualFold(path.Ext(e.Name), ".trickplay")
 	}
-	return e.Kind.IsFile() && !medianame.IsVideo(e.Name) && !isUnfinished(e.Name)
+	return e.Kind.IsFile() && !medianame.IsVideo(e.Name) && !medianame.IsUnfinished(e.Name)
 }
 
 // closest prefers the videos whose stem is spelled exactly as the sidecar's is.
@@ -79,12 +79,4 @@ func Stem(name string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
-// isUnfinished reports whether another program is still writing the file, and
-// would lose track of it if it moved.
-func isUnfinished(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".part", ".partial", ".crdownload", ".download", ".!qb", ".!ut", ".aria2", ".tmp":
-		return true
-	}
-	return false
-}
+func isUnfinished(name string) bool { return medianame.IsUnfinished(name) }

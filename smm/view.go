@@ -32,7 +32,7 @@ type View struct {
 }
 
 type folderView struct {
-	probes      int
+	probed      map[string]Entry
 	read        bool
 	entries     []Entry
 	exact       map[string]Kind
@@ -64,7 +64,7 @@ func (f *folderView) load(ctx context.Context, fsys FS, dir string) error {
 	}
 	entries, err := fsys.ReadDir(dir)
 	if err != nil {
-		return err
+		return unreadable(dir, err)
 	}
 	f.read, f.entries, f.exact = true, entries, make(map[string]Kind, len(entries))
 	for _, e := range entries {
@@ -108,13 +108,23 @@ func (v *View) Preload(dirs []string) {
 // Kind is 0 if the name is free.
 func (v *View) Holder(dir, name string) (Entry, error) {
 	f := v.folder(dir)
-	if !f.read && f.probes < maxProbes {
-		f.probes++
+	if e, ok := f.probed[name]; ok {
+		return e, nil
+	}
+	if !f.read && len(f.probed) < maxProbes {
 		if e, sure := v.probe(dir, name); sure {
+			if f.probed == nil {
+				f.probed = map[string]Entry{}
+			}
+			f.probed[name] = e
 			return e, nil
 		}
 	}
 	if err := f.load(v.ctx, v.lib.fs, dir); err != nil {
+		// A folder on the way, such as /home, may let us through but not look.
+		if info, statErr := v.lib.fs.Stat(Join(dir, name)); statErr == nil && errors.Is(err, fs.ErrPermission) {
+			return Entry{Name: name, Kind: info.Kind}, nil
+		}
 		return Entry{}, err
 	}
 	if kind, ok := f.exact[name]; ok {

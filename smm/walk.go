@@ -65,8 +65,11 @@ func walkFiles(ctx context.Context, fsys FS, dir string, opts ListOptions, keep 
 	w.mu.Unlock()
 	w.running.Wait()
 
-	if err := errors.Join(ctx.Err(), top.err); err != nil {
+	if err := ctx.Err(); err != nil {
 		return Listing{}, err
+	}
+	if top.err != nil {
+		return Listing{}, unreadable(dir, top.err)
 	}
 	files := slices.Concat(w.runs...)
 	if files == nil {

@@ -24,7 +24,7 @@ var (
 	fixtureEpisodes = []smm.Episode{{Season: 0, Episode: 1, Title: "Low Tide"}}
 	fixtureShow     = smm.Metadata{
 		Folder: "/tv/Show", Type: smm.TVShow, Title: "Harbour Lights", Year: 2019, IDs: smm.IDs{TMDB: "1", TVDB: "2", IMDB: "tt3"}, Episodes: fixtureEpisodes,
-		Files: []smm.MediaFile{{Path: "caf\xe9.mkv", Season: 0, Episodes: []int{1, 2}}, {Path: "old/2.mkv", Season: smm.NoSeason}},
+		Files: []smm.MediaFile{{Path: "caf\xe9.mkv", Season: 0, Episodes: []int{1, 2}, GivenAs: "1.mkv"}, {Path: "old/2.mkv", Season: smm.NoSeason}}, Aliases: []string{"HL"},
 		Given: smm.Hints{Type: smm.TVShow, Title: "Harbour Lights", Year: 2019, IDs: smm.IDs{TMDB: "1"}, Episodes: fixtureEpisodes},
 	}
 )

@@ -82,7 +82,7 @@ func open(dir string) (*Store, error) {
 		path: filepath.Join(resolved, fileName), lock: flock.New(filepath.Join(resolved, lockName)),
 		turn: make(chan struct{}, 1), statements: map[string]*sql.Stmt{},
 	}
-	for _, dir := range slices.Compact([]string{dir, resolved}) {
+	for _, dir := range spellings(dir, resolved) {
 		for _, name := range []string{fileName, fileName + "-wal", fileName + "-shm", lockName} {
 			s.files = append(s.files, filepath.Join(dir, name))
 		}
@@ -101,6 +101,19 @@ func open(dir string) (*Store, error) {
 	}
 	s.db.SetMaxIdleConns(4)
 	return s, nil
+}
+
+// spellings returns dir with ever more of its links followed. Moving a folder that
+// holds one of those links would lose the state as surely as moving the state.
+func spellings(dir, resolved string) []string {
+	all := []string{resolved}
+	for above := dir; dir != resolved && above != filepath.Dir(above); {
+		above = filepath.Dir(above)
+		if target, err := filepath.EvalSymlinks(above); err == nil {
+			all = append(all, filepath.Join(target, dir[len(above):]))
+		}
+	}
+	return slices.Compact(all)
 }
 
 // creating keeps a second Open in this process from using the file before the

@@ -172,7 +172,7 @@ func cloneTask(t renametask.Task) renametask.Task {
 
 func clonePlan(p renametask.Plan) renametask.Plan {
 	p.Moves, p.Park, p.Make, p.Remove = slices.Clone(p.Moves), slices.Clone(p.Park), slices.Clone(p.Make), slices.Clone(p.Remove)
-	p.Bystanders, p.Stranded = slices.Clone(p.Bystanders), slices.Clone(p.Stranded)
+	p.Bystanders, p.Stranded, p.Namesakes = slices.Clone(p.Bystanders), slices.Clone(p.Stranded), slices.Clone(p.Namesakes)
 	return p
 }
 

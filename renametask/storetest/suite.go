@@ -85,7 +85,8 @@ func (s suite) roundTrip() {
 	entries := []smm.Rename{{From: odd, To: "b"}, {From: "a", To: odd}}
 	plan := renametask.Plan{
 		Action: renametask.Undo, Park: entries, Make: []string{odd}, Remove: []string{"r"}, Bystanders: []string{"b"}, Stranded: []int{0},
-		Moves: []renametask.Move{{From: odd, Via: "v", To: "t", Kind: smm.Link, Size: 1 << 40, ModTime: -1, Video: 1}},
+		Moves:     []renametask.Move{{From: odd, Via: "v", To: "t", Kind: smm.Link, Size: 1 << 40, ModTime: -1, Video: 1}},
+		Namesakes: []renametask.Namesake{{Task: "b", State: renametask.Open, Index: 1, Rest: odd}},
 	}
 	episodes := []smm.Episode{{Season: 0, Episode: 1, Title: odd}}
 	m := smm.Metadata{

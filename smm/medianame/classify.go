@@ -5,6 +5,12 @@ import "strings"
 // IsVideo reports whether a file's name has the extension of a video.
 func IsVideo(name string) bool { return isVideoExtension(extension(name)) }
 
+// IsUnfinished reports whether a file's name has the extension of a download in
+// progress, which its program would lose track of if it moved.
+func IsUnfinished(name string) bool {
+	return oneOf(extension(name), "part", "partial", "crdownload", "download", "!qb", "!ut", "!bt", "bc!", "aria2", "filepart")
+}
+
 func isVideoExtension(ext string) bool {
 	switch ext {
 	case "mkv", "mp4", "avi", "m4v", "mov", "wmv", "mpg", "mpeg", "mpe", "m2v", "ts", "m2ts", "mts", "webm", "flv",
@@ -107,7 +113,7 @@ func classifyFile(file string) Kind {
 		return Litter
 	case oneOf(ext, "ifo", "bup", "bdmv", "mpls", "clpi"), ext == "vob" && (lower == "video_ts.vob" || strings.HasPrefix(lower, "vts_")):
 		return Disc
-	case oneOf(ext, "part", "partial", "crdownload", "download", "!qb", "!ut", "!bt", "bc!", "aria2", "filepart"):
+	case IsUnfinished(file):
 		return Unfinished
 	case len(file) > maxName:
 		return Regular

@@ -95,7 +95,10 @@ func (f *FS) ReadDir(dir string) ([]smm.Entry, error) {
 
 // Stat implements [smm.FS].
 func (f *FS) Stat(path string) (smm.Info, error) {
-	return at(f, "stat", path, func(p place) (smm.Info, error) { return p.stat() })
+	return at(f, "stat", path, func(p place) (smm.Info, error) {
+		info, err := p.stat()
+		return info, orMissing(err)
+	})
 }
 
 // ReadFile implements [smm.FS].
@@ -122,7 +125,9 @@ func (f *FS) Readlink(path string) (string, error) {
 func (f *FS) Mkdir(dir string) error { return f.change("make", dir, place.mkdir) }
 
 // Rmdir implements [smm.FS].
-func (f *FS) Rmdir(dir string) error { return f.change("remove", dir, place.rmdir) }
+func (f *FS) Rmdir(dir string) error {
+	return f.change("remove", dir, func(p place) error { return orMissing(p.rmdir()) })
+}
 
 // Rename implements [smm.FS].
 func (f *FS) Rename(from, to string) error {
@@ -137,7 +142,7 @@ func (f *FS) Rename(from, to string) error {
 
 // Sync implements [smm.FS]. On a disk that cannot sync a folder it does nothing.
 func (f *FS) Sync(dir string) error {
-	_, err := at(f, "sync", dir, func(p place) (struct{}, error) { return struct{}{}, p.sync() })
+	_, err := at(f, "sync", dir, func(p place) (struct{}, error) { return struct{}{}, orMissing(p.sync()) })
 	return err
 }
 
@@ -154,6 +159,15 @@ func at[T any](f *FS, op, path string, do func(place) (T, error)) (result T, err
 		return result, nil
 	}
 	return result, &fs.PathError{Op: op, Path: path, Err: portable(err)}
+}
+
+// orMissing takes a name that the disk refuses for one that is not there. A rollback
+// asks after the very names that could not be made.
+func orMissing(err error) error {
+	if err != nil && slices.ContainsFunc(refusedName, func(refusal error) bool { return errors.Is(err, refusal) }) {
+		return fs.ErrNotExist
+	}
+	return err
 }
 
 // change is at for what alters an entry, which a library folder itself is not.

@@ -79,9 +79,6 @@ func (p place) stat() (info smm.Info, err error) {
 		info, err = statAt(dir, name)
 		return err
 	})
-	if errors.Is(err, unix.ENAMETOOLONG) {
-		err = unix.ENOENT // nothing can have that name
-	}
 	return info, err
 }
 
@@ -191,6 +188,9 @@ func (p place) sync() error {
 func unsupported(err error) bool {
 	return err != nil && (errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported))
 }
+
+// refusedName are the ways in which disks say that they cannot hold a name.
+var refusedName = []error{unix.ENAMETOOLONG, unix.EILSEQ, unix.EINVAL}
 
 func portable(err error) error {
 	switch {

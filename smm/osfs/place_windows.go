@@ -115,9 +115,6 @@ func (p place) stat() (smm.Info, error) {
 		return smm.Info{}, err
 	}
 	info, err := os.Lstat(p.path)
-	if errors.Is(err, windows.ERROR_INVALID_NAME) || errors.Is(err, windows.ERROR_FILENAME_EXCED_RANGE) {
-		err = fs.ErrNotExist // nothing can have that name
-	}
 	if err != nil {
 		return smm.Info{}, err
 	}
@@ -189,6 +186,9 @@ func (p place) sync() error {
 	}
 	return err
 }
+
+// refusedName are the ways in which disks say that they cannot hold a name.
+var refusedName = []error{windows.ERROR_INVALID_NAME, windows.ERROR_FILENAME_EXCED_RANGE}
 
 func portable(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {

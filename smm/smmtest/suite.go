@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -158,6 +159,10 @@ func (s suite) folders() {
 	s.is("Rmdir of a folder with a file", s.fs.Rmdir(s.at("dir")), fs.ErrExist)
 	s.is("Rmdir of a file", s.fs.Rmdir(s.at("a.mkv")), smm.ErrNotDirectory)
 	s.is("Sync of a missing folder", s.fs.Sync(s.at("empty")), fs.ErrNotExist)
+	impossible := s.at(strings.Repeat("x", 300))
+	s.is("Stat of a name that is too long", second(s.fs.Stat(impossible)), fs.ErrNotExist)
+	s.is("Rmdir of a name that is too long", s.fs.Rmdir(impossible), fs.ErrNotExist)
+	s.is("Sync of a name that is too long", s.fs.Sync(impossible), fs.ErrNotExist)
 	s.holds(Tree{"a.mkv": "a", "b.mkv": "bb", "dir/c.mkv": "ccc", "new/": ""})
 }
 
