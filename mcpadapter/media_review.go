@@ -36,8 +36,19 @@ type conflict struct {
 	Reason string `json:"reason"`
 }
 
+type taskRevision struct {
+	id       string
+	revision int
+}
+
 func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewResult, error) {
-	preview, err := m.tasks.Preview(ctx, in.TaskID)
+	task, err := m.tasks.Task(ctx, in.TaskID)
+	if err != nil {
+		return previewResult{}, err
+	}
+	preview, err := m.previews.get(taskRevision{task.ID, task.Revision}, in.After, func() (renametask.Preview, error) {
+		return m.tasks.Preview(ctx, task.ID)
+	})
 	if err != nil {
 		return previewResult{}, err
 	}
@@ -53,6 +64,7 @@ func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewR
 	})
 	out.Renames = take(p, preview.Renames, pageBytes, newRename)
 	out.page, err = p.finish(len(preview.Renames))
+	m.previews.keep(taskRevision{task.ID, preview.Task.Revision}, preview, out.page)
 	return out, err
 }
 

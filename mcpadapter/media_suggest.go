@@ -55,8 +55,10 @@ func (m mediaTools) suggestRenames(ctx context.Context, in suggestArgs) (suggest
 		err = errCursor
 	default:
 		// Only the first page opens a task, whose ID the cursor carries on.
-		suggestion.TaskID = taskID
-		suggestion.Suggestion, err = m.suggestOnly(ctx, in.MediaFolderPath, scheme)
+		suggestion, err = m.suggestions.get(suggestionKey{in.MediaFolderPath, taskID}, after, func() (renametask.Suggestion, error) {
+			again, err := m.suggestOnly(ctx, in.MediaFolderPath, scheme)
+			return renametask.Suggestion{Suggestion: again, TaskID: taskID}, err
+		})
 	}
 	if err != nil {
 		return suggestResult{}, err
@@ -69,8 +71,11 @@ func (m mediaTools) suggestRenames(ctx context.Context, in suggestArgs) (suggest
 	if out.page, err = p.finish(len(suggestion.Renames)); out.Next != "" {
 		out.Next = out.TaskID + "@" + out.Next
 	}
+	m.suggestions.keep(suggestionKey{in.MediaFolderPath, out.TaskID}, suggestion, out.page)
 	return out, err
 }
+
+type suggestionKey struct{ folder, taskID string }
 
 func (m mediaTools) suggestOnly(ctx context.Context, folder string, scheme medianame.Scheme) (smm.Suggestion, error) {
 	metadata, err := m.tasks.Metadata(ctx, folder)

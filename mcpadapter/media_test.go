@@ -82,7 +82,17 @@ func TestPagesOfALongShow(t *testing.T) {
 	}
 
 	task := args{"taskId": first["taskId"]}
+	var reads atomic.Int64
+	disk.Before = func(op, path string) error {
+		if op == "ReadDir" && path == show {
+			reads.Add(1)
+		}
+		return nil
+	}
 	previewed, page := h.pages("get-rename-task", task, "renames")
+	if reads.Load() != 1 {
+		t.Errorf("the task was planned %d times for its pages, want once", reads.Load())
+	}
 	if diff := cmp.Diff(suggested["renames"], previewed["renames"]); diff != "" {
 		t.Errorf("renames (-suggested +previewed):\n%s", diff)
 	}
