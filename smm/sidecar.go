@@ -78,5 +78,3 @@ func closest(videos []string, stem string) []string {
 func Stem(name string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
-
-func isUnfinished(name string) bool { return medianame.IsUnfinished(name) }
