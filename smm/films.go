@@ -28,14 +28,21 @@ type filmPlace struct {
 
 // readFilms works out which film each video is: by its .nfo, then by its name.
 func (s *survey) readFilms(context string) {
-	// One .nfo speaks for all the parts and versions beside it, so that they stay together.
+	// One .nfo speaks for all of a film's parts and versions, so that they stay together.
+	// With no year, only the parts beside it are surely that film.
+	scope := func(v *video) filmPlace {
+		if v.film.Year != 0 {
+			return filmPlace{filmKey: keyOf(v.film)}
+		}
+		return filmPlace{v.dir, keyOf(v.film)}
+	}
 	described, only := map[filmPlace]*nfo{}, map[string]bool{}
 	first := map[string]filmKey{}
 	for _, v := range s.videos {
 		v.film = medianame.ParseFilm(context + v.path())
 		key := keyOf(v.film)
 		if v.nfo.kind == Movie && v.nfo.title != "" && v.film.Unsure == "" {
-			described[filmPlace{v.dir, key}] = &v.nfo
+			described[scope(v)] = &v.nfo
 		}
 		if other, seen := first[v.dir]; seen {
 			only[v.dir] = only[v.dir] && other == key && v.film.Unsure == ""
@@ -44,16 +51,24 @@ func (s *survey) readFilms(context string) {
 		}
 	}
 	for _, v := range s.videos {
-		n := described[filmPlace{v.dir, keyOf(v.film)}]
+		var n *nfo
+		if v.film.Year != 0 || v.film.Part != 0 {
+			n = described[scope(v)]
+		}
 		if v.nfo.kind == Movie && v.nfo.title != "" {
 			n = &v.nfo
 		} else if n == nil && v.dir != "" && only[v.dir] {
 			n = s.nfos[v.dir]
 		}
+		v.claim, v.skip = claim{}, ""
 		if v.described = n != nil && n.kind == Movie && n.title != ""; v.described {
+			// Titles differ by language, but another year means that a server matched the wrong film, or the name is wrong.
+			if v.disputed = n.year != 0 && v.film.Year != 0 && !sameYear(n.year, v.film.Year); v.disputed {
+				v.skip = fmt.Sprintf("its .nfo says %s and its name %s; correct the one that is wrong", titled(n.title, n.year), titled(v.film.Title, v.film.Year))
+			}
 			v.film.Title, v.film.Year, v.film.Unsure = n.title, cmp.Or(n.year, v.film.Year), ""
 		}
-		if v.claim, v.skip = (claim{}), ""; v.film.Unsure == "" {
+		if v.film.Unsure == "" {
 			v.claim = newClaim(v.film.Title, v.film.Year)
 		}
 	}
@@ -78,11 +93,22 @@ func (s *survey) filmNFO() nfo {
 	return n
 }
 
+func (s *survey) disputed() *video {
+	if i := slices.IndexFunc(s.videos, func(v *video) bool { return v.disputed }); i >= 0 {
+		return s.videos[i]
+	}
+	return nil
+}
+
 // nameFilm gives the videos of a folder's one film their destinations.
 func (s *survey) nameFilm(m Metadata, n naming) {
 	stated := cmp.Or(m.Given.Title, s.ownNFO().title) != ""
+	disputed := s.disputed()
 	var placed []*video
 	for _, v := range s.videos {
+		if disputed != nil && v.skip == "" {
+			v.skip = fmt.Sprintf("which film this is stays open while %s and its .nfo disagree", Quote(disputed.path()))
+		}
 		if v.film.Unsure != "" && (!stated || len(s.videos) > 1 || isNumbered(medianame.ParseEpisode(v.path(), m.Title))) {
 			v.skip = v.film.Unsure
 		}
@@ -180,6 +206,9 @@ func (v *video) climb(folders map[string]*filmFolder) string {
 		sameTitle := medianame.Key(f.Title) == key.title
 		switch {
 		case f.disc:
+		case f.IsSeason && f.Title == "":
+			v.skip = "it is in a season's folder, so it is not a film"
+			return dir
 		case sameTitle && f.Year == key.year:
 			v.home, v.film.IDs = dir, firstIDs(v.film.IDs, f.IDs)
 			v.spellLike(f.Title)

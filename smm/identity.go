@@ -167,13 +167,16 @@ func (s *survey) skipOthers(m Metadata) (allForeign bool) {
 	claims, keys := s.claims(), titleKeys(m)
 	years := yearsOf(claims, keys)
 	// The caller's year corrects the files' only if they agree, and so are one work.
-	corrected := m.Given.Year != 0 && len(years) == 1 && !slices.ContainsFunc(claims, func(c claim) bool { return c.year == 0 })
+	// Those that have been given its title and year since do not count against that.
+	pending := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.key == keys[0] && c.year == m.Year })
+	corrected := m.Given.Year != 0 && !slices.ContainsFunc(pending, func(c claim) bool {
+		return c.year != pending[0].year || c.key != pending[0].key || c.key == keys[0] && len(pending) < len(claims)
+	})
 	var own, silent, foreign int
 	others := map[string]bool{}
 	for _, v := range s.videos {
 		c := &v.claim
-		// Databases and releases often differ by one, between a premiere and a release.
-		inYear := c.year == 0 || corrected || m.Year == 0 && len(years) < 2 || max(c.year-m.Year, m.Year-c.year) <= 1
+		inYear := c.year == 0 || corrected || m.Year == 0 && len(years) < 2 || sameYear(c.year, m.Year)
 		switch c.foreign = c.made && (!inYear || c.title != "" && !slices.Contains(keys, c.key)); {
 		case c.foreign && !c.weak:
 			foreign, others[c.key] = foreign+1, true
@@ -184,21 +187,34 @@ func (s *survey) skipOthers(m Metadata) (allForeign bool) {
 			silent++
 		}
 	}
-	// In "Downloads", among other shows, "S01E01.mkv" is not of the show "Downloads".
-	mixed := own == 0 && (len(others) > 1 || foreign > silent) && m.Year == 0 && cmp.Or(m.Given.Title, s.ownNFO().title) == ""
+	// "Downloads/S01E01.mkv" is not of the show "Downloads", nor of any folder that mostly holds others.
+	heap := isHeap(m.Title) || own == 0 && (len(others) > 1 || foreign > silent)
+	mixed := heap && m.Year == 0 && cmp.Or(m.Given.Title, s.ownNFO().title) == "" && (own == 0 || m.Type == Movie)
 	noun := map[Type]string{TVShow: "show", Movie: "film"}[m.Type]
 	for _, v := range s.videos {
 		switch c := &v.claim; {
+		case v.skip != "":
 		case c.foreign:
 			v.skip = fmt.Sprintf("it is named for another %s: %s, not %s", noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
 			if own+silent == 0 && len(others) <= 1 && len(years) <= 1 {
 				v.skip += "; if they are one, give the title and year"
 			}
 		case c.made && mixed:
-			c.foreign, v.skip = true, fmt.Sprintf("its name does not say which %s it is, and the folder holds others; give the title", noun)
+			c.foreign, v.skip = true, fmt.Sprintf("neither its name nor its folder says which %s it is; give the title", noun)
 		}
 	}
 	return mixed || foreign > 0 && own+silent == 0
+}
+
+// sameYear allows for the gap between a premiere and a release, on which databases differ.
+func sameYear(a, b int) bool { return max(a-b, b-a) <= 1 }
+
+// isHeap reports whether a folder's name is one that people give to a place for anything.
+func isHeap(name string) bool {
+	return slices.Contains([]string{
+		"downloads", "download", "torrents", "incoming", "complete", "completed", "unsorted", "new", "newfolder", "temp", "tmp",
+		"desktop", "media", "videos", "video", "tv", "tvshows", "shows", "series", "anime", "movies", "films",
+	}, medianame.Key(name))
 }
 
 func titled(title string, year int) string {

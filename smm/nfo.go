@@ -116,9 +116,12 @@ func (n *nfo) describe(kind Type, e nfoElement) {
 	n.title, n.year = cutYear(legible(e.Title))
 	n.original, _ = cutYear(legible(e.Original))
 	for _, date := range []string{e.Premiered, e.Year} {
-		digits, _, _ := strings.Cut(date, "-")
-		if year := nfoNumber(digits); isYear(year) {
-			n.year = year
+		// In whatever order a date is written, only its year has four digits.
+		for digits := range strings.FieldsFuncSeq(date, func(r rune) bool { return r < '0' || r > '9' }) {
+			if year := nfoNumber(digits); isYear(year) {
+				n.year = year
+				break
+			}
 		}
 	}
 	unique := map[string]string{}

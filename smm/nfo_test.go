@@ -40,7 +40,7 @@ func nfoCases() map[string]struct {
 			"<tvshow><title>Who (2005)</title><originaltitle>Qui</originaltitle><year/><tvdbid>3</tvdbid><imdb_id>tt4</imdb_id></tvshow>",
 			nfo{kind: TVShow, title: "Who", original: "Qui", year: 2005, ids: IDs{TVDB: "3", IMDB: "tt4"}},
 		},
-		"typed by hand":           {"<movie><title>Tom & Jo&eacute;</title><year>soon</year></movie>", nfo{kind: Movie, title: "Tom & Joé"}},
+		"typed by hand":           {"<movie><title>Tom & Jo&eacute;</title><year>soon</year><premiered>4.3.2019</premiered></movie>", nfo{kind: Movie, title: "Tom & Joé", year: 2019}},
 		"UTF-8 with a BOM":        {in(unicode.UTF8BOM, "utf-8", "Amélie"), amelie},
 		"UTF-16":                  {in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16", "Amélie"), amelie},
 		"UTF-8 said to be UTF-16": {in(unicode.UTF8, "utf-16", "Amélie"), amelie},

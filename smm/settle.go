@@ -75,6 +75,7 @@ func (s *survey) settle() []Rename {
 			for _, st := range steps[i] {
 				t.want(v, st.To, waiting)
 			}
+			t.checkInheritance(v, waiting)
 		}
 	}
 	// A video that stays holds up those that wanted its names, and so on down a chain.
@@ -196,6 +197,31 @@ func (t *settlement) want(v *video, to string, waiting map[*video][]*video) {
 	}
 }
 
+// checkInheritance skips a video whose new name would make it the owner of an .nfo
+// that was left there and describes something else. Media servers would believe it.
+func (t *settlement) checkInheritance(v *video, waiting map[*video][]*video) {
+	for _, left := range t.present[nameKey(v.toDir+v.toStem+".nfo")] {
+		if owner := t.leaving[left]; owner != nil {
+			waiting[owner] = append(waiting[owner], v)
+			continue
+		}
+		data, _ := t.view.lib.fs.ReadFile(t.abs(left), maxNFO)
+		if n := parseNFO(data); v.skip == "" && !n.fits(v) {
+			v.skip = fmt.Sprintf("%s would become its .nfo, and says something else; remove or rename that", Quote(left))
+		}
+	}
+}
+
+// fits reports whether the video would get the same name if this were its .nfo.
+func (n *nfo) fits(v *video) bool {
+	if v.film.Title != "" && n.kind == Movie && n.title != "" {
+		return medianame.Key(n.title) == medianame.Key(v.film.Title) && cmp.Or(n.year, v.film.Year) == v.film.Year
+	}
+	season, episodes := n.numbers()
+	title := joinTitles(n.episodes)
+	return v.film.Title != "" || (episodes == nil || season == v.episode.Season && slices.Equal(episodes, v.episode.Episodes)) && (title == "" || title == v.episode.Title)
+}
+
 // carryArtwork returns the renames that take the pictures and .nfo files of a video's
 // old folder to its new one. One whose name is taken there stays.
 func (t *settlement) carryArtwork(v *video) (renames []Rename) {
@@ -205,7 +231,9 @@ func (t *settlement) carryArtwork(v *video) (renames []Rename) {
 	for _, e := range t.artwork[v.home] {
 		st := step{Rename{v.home + e.Name, v.toDir + e.Name}, e.Kind}
 		key := nameKey(st.To)
-		orphan := isNumbered(medianame.ParseEpisode(e.Name, "")) // of an episode that has gone
+		// What is named after a video that has gone is not the folder's.
+		named := medianame.ParseEpisode(e.Name, "")
+		orphan := isNumbered(named) || named.Date != "" || Fold(e.Name) == Fold(v.toStem+".nfo")
 		if t.wanted[key] == nil && t.present[key] == nil && !orphan && t.harm(st) == "" {
 			t.wanted[key], renames = v, append(renames, st.Rename)
 		}

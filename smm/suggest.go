@@ -60,7 +60,7 @@ func (l *Library) Suggest(ctx context.Context, m Metadata, scheme medianame.Sche
 		s.nameEpisodes(m, n)
 	case Movie:
 		s.readFilms(s.context)
-		suggestion.FolderName = s.folderName(m, n, s.skipOthers(m))
+		suggestion.FolderName = s.folderName(m, n, s.skipOthers(m) || s.disputed() != nil)
 		s.nameFilm(m, n)
 	case Movies:
 		s.readFilms("")
@@ -123,8 +123,8 @@ func (s *survey) shownScheme() medianame.Scheme {
 	return slices.MaxFunc(medianame.Schemes(), func(a, b medianame.Scheme) int { return cmp.Compare(votes[a], votes[b]) })
 }
 
-func (s *survey) folderName(m Metadata, n naming, allForeign bool) string {
-	if allForeign {
+func (s *survey) folderName(m Metadata, n naming, inDoubt bool) string {
+	if inDoubt {
 		return ""
 	}
 	if s.season != NoSeason && m.Type == TVShow {

@@ -1,6 +1,7 @@
 package smm_test
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -24,7 +25,10 @@ var (
 		{"Heat (1995)", "Heat (1995)", "heat.1995", "HEAT.1995", "Heat.1986", "Heat", "Up.2009", "Up (2009)", "movie"},
 		{"", "", ".720p", " - 720p", ".1080p", ".Extended", " {edition-Extended}", " - Extended", ".CD1", " - part1"},
 	}
-	messyEndings = []string{".mkv", ".mkv", ".mkv", ".avi", ".srt", ".en.srt", ".EN.srt", "-thumb.jpg", ".trickplay/1.jpg", ".mkv=-> ../x.mkv"}
+	messyEndings = []string{
+		".mkv", ".mkv", ".mkv", ".mkv", ".avi", ".srt", ".en.srt", ".EN.srt", "-thumb.jpg", ".trickplay/1.jpg", ".mkv=-> ../x.mkv",
+		".nfo" + episodeNFO("<title>Rain</title><season>1</season><episode>2</episode>"), ".nfo" + filmNFO("<title>Up</title><year>2009</year>"),
+	}
 )
 
 // anyFolderIsTidiedInOneRun relies on the checks in shelf.tidy.
@@ -55,7 +59,19 @@ func anyFolderIsTidiedInOneRun(t *rapid.T) {
 	s.tidy(rapid.SampledFrom(append(medianame.Schemes(), "", "")).Draw(t, "scheme"))
 }
 
-func TestAnyFolderIsTidiedInOneRun(t *testing.T) { rapid.Check(t, anyFolderIsTidiedInOneRun) }
+// The folders are the same in every run, unless -rapid.seed asks for others.
+func TestAnyFolderIsTidiedInOneRun(t *testing.T) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {
+			f := flag.Lookup(name).Value
+			defer f.Set(f.String()) //nolint:errcheck // it had this value before
+			if err := f.Set(value); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	rapid.Check(t, anyFolderIsTidiedInOneRun)
+}
 
 func FuzzSuggestionIsReady(f *testing.F) {
 	f.Add("Show.S01E01.Low.Tide.720p", "Show - 1x01", "Fate/Zero: Part 2?", false)

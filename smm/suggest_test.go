@@ -100,6 +100,7 @@ var showCases = map[string]tidyCase{
 	"several shows are never one": {folder: "Downloads", files: []string{
 		"First.S01E01.mkv ✗ another show", "Second.S01E02.mkv ✗ another show", "S01E03.mkv ✗ which show",
 	}},
+	"a folder for anything gives no title": {folder: "Downloads", files: []string{"S01E03.mkv ✗ which show"}},
 	"a remake is another show": {folder: "Doctor Who (2005)", files: []string{
 		"Doctor.Who.2005.S01E01.mkv → Season 01/Doctor Who - S01E01.mkv", "Doctor.Who.1963.S01E02.mkv ✗ another show",
 	}},
@@ -160,6 +161,10 @@ var showCases = map[string]tidyCase{
 	"a subtitle that is in the way skips the video": {folder: "Show", files: []string{
 		"S01E01.mkv ✗ in the way", "S01E01.srt", "Season 01/Show - S01E01.srt",
 	}},
+	"an .nfo that was left behind is inherited only if it fits": {folder: "Show", files: []string{
+		"S01E01.mkv → Season 01/Show - S01E01.mkv", "Season 01/Show - S01E01.nfo" + episodeNFO("<season>1</season><episode>1</episode>"),
+		"S01E02.mkv ✗ says something else", "Season 01/Show - S01E02.nfo" + episodeNFO("<season>1</season><episode>9</episode>"),
+	}},
 	"a file where the season's folder should be": {folder: "Show", files: []string{"S01E01.mkv ✗ taken", "Season 01"}},
 	"links": {folder: "Show", files: []string{
 		"S01E01.mkv=-> ../store/1.mkv ✗ relative link",
@@ -198,6 +203,8 @@ var filmCases = map[string]tidyCase{
 	"several films said to be one": {folder: "Films", hints: smm.Hints{Type: smm.Movie, Title: "Heat"}, files: []string{
 		"Heat.1995.mkv → Heat (1995).mkv", "Alien.1979.mkv ✗ another film",
 	}},
+	"a given year corrects files that agree": {folder: "Dune", hints: smm.Hints{Year: 1984}, files: []string{"Dune.1948.mkv → Dune (1984).mkv"}},
+	"but not a remake":                       {folder: "Dune", hints: smm.Hints{Type: smm.Movie, Year: 1984}, files: []string{"Dune (1984).mkv", "Dune.2021.720p.mkv ✗ another film"}},
 	"movie.nfo names a lone file": {folder: "x", files: []string{
 		"rip.mkv → Heat (1995).mkv", "movie.nfo" + filmNFO("<title>Heat</title><year>1995</year>"),
 	}},
@@ -205,6 +212,7 @@ var filmCases = map[string]tidyCase{
 		"Heat.1995.1080p.mkv → Heat (1995)/Heat (1995) - 1080p.mkv", "heat.1995.720p.mkv → Heat (1995)/Heat (1995) - 720p.mkv",
 		"Alien.1979.mkv → Alien (1979)/Alien (1979).mkv", "Alien.1979.en.srt → Alien (1979)/Alien (1979).en.srt",
 		"Up (2009)/Up (2009).mkv", "birthday.mp4 ✗ no year", "Show.S01E01.mkv ✗ episode", "poster.jpg",
+		"Show/Season 1/Show (2019) - Pilot.mkv ✗ not a film",
 	}},
 	"a release's folder gives way, and its artwork follows": {folder: "Films", hints: looseFilms, files: []string{
 		"Heat.1995.1080p-GRP/grp-heat.mkv → Heat (1995)/Heat (1995).mkv", "Heat.1995.1080p-GRP/poster.jpg → Heat (1995)/poster.jpg",
@@ -223,6 +231,12 @@ var filmCases = map[string]tidyCase{
 	}},
 	"a loose edition joins its film": {folder: "Films", hints: looseFilms, files: []string{
 		"Dune (1984) {tmdb-841}/Dune (1984).mkv", "Dune.1984.Extended.mkv → Dune (1984) {tmdb-841}/Dune (1984) {edition-Extended}.mkv",
+	}},
+	"an .nfo of another year skips the film": {folder: "Films", hints: looseFilms, files: []string{
+		"Dune.1984.mkv ✗ .nfo says", "Dune.1984.nfo" + filmNFO("<title>Dune</title><year>2021</year>"),
+	}},
+	"and leaves open which film its folder holds": {folder: "Dune", files: []string{
+		"Dune.1984.mkv ✗ .nfo says", "Dune.1984.nfo" + filmNFO("<title>Dune</title><year>2021</year>"), "Dune.Extended.mkv ✗ disagree",
 	}},
 	"one .nfo speaks for both parts": {folder: "Films", hints: looseFilms, files: []string{
 		"boot.1981.cd1.avi → Das Boot (1981)/Das Boot (1981) - part1.avi", "boot.1981.cd2.avi → Das Boot (1981)/Das Boot (1981) - part2.avi",

@@ -49,6 +49,7 @@ type video struct {
 	claim     claim
 	givenAs   string
 	described bool // film comes from an .nfo
+	disputed  bool // which the name contradicts
 
 	skip          string // why it keeps its name
 	toDir, toStem string
@@ -115,7 +116,7 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 	s.folders[dir] = entries
 	downloading := map[string]bool{}
 	for _, e := range entries {
-		if isUnfinished(e.Name) && medianame.IsVideo(Stem(e.Name)) {
+		if isUnfinishedVideo(e.Name) {
 			downloading[Stem(Stem(e.Name))] = true
 		}
 	}
@@ -155,13 +156,17 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 
 func isNFO(s Sidecar) bool { return strings.EqualFold(s.Suffix, ".nfo") }
 
+func isUnfinishedVideo(name string) bool {
+	return medianame.IsUnfinished(name) && medianame.IsVideo(Stem(name))
+}
+
 // isRegularVideo also notes why a video is not.
 func (s *survey) isRegularVideo(dir, name string, downloading map[string]bool) bool {
-	if !medianame.IsVideo(name) && !medianame.IsVideo(Stem(name)) {
+	if !medianame.IsVideo(name) && !isUnfinishedVideo(name) {
 		return false
 	}
 	kind := medianame.Classify(dir + name)
-	if kind == medianame.Litter || !medianame.IsVideo(name) && (kind != medianame.Unfinished || CanBeSidecar(Entry{name, File})) {
+	if kind == medianame.Litter {
 		return false
 	}
 	if kind == medianame.Regular && downloading[Stem(name)] {

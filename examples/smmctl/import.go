@@ -166,14 +166,17 @@ func readCache(r io.Reader) (folder string, hints smm.Hints, err error) {
 
 func (t cachedTitle) hints(kind smm.Type) smm.Hints {
 	hints := smm.Hints{Type: kind, Title: t.Name}
-	if year, _, _ := strings.Cut(t.AirDate, "-"); len(year) == 4 {
-		hints.Year, _ = strconv.Atoi(year)
+	for digits := range strings.FieldsFuncSeq(t.AirDate, func(r rune) bool { return r < '0' || r > '9' }) {
+		if len(digits) == 4 && digits[0] != '0' && hints.Year == 0 {
+			hints.Year, _ = strconv.Atoi(digits)
+		}
 	}
-	if id, _ := strconv.ParseUint(strings.Trim(string(t.ID), `" `), 10, 32); id == 0 {
-		return hints
-	} else if strings.EqualFold(t.Database, "TMDB") {
+	id, err := strconv.ParseUint(strings.Trim(string(t.ID), `" `), 10, 32)
+	switch database := strings.ToUpper(strings.TrimSpace(t.Database)); {
+	case err != nil || id == 0:
+	case database == "TMDB":
 		hints.IDs.TMDB = strconv.FormatUint(id, 10)
-	} else if strings.EqualFold(t.Database, "TVDB") {
+	case database == "TVDB":
 		hints.IDs.TVDB = strconv.FormatUint(id, 10)
 	}
 	return hints

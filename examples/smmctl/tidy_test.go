@@ -1,8 +1,12 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -77,5 +81,28 @@ func TestPrintable(t *testing.T) {
 		if got := printable(text); got != want {
 			t.Errorf("printable(%q) = %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestProgressBarIsOnlyForLongWorkOnATerminal(t *testing.T) {
+	for _, c := range []struct{ terminal, long, want bool }{{true, true, true}, {true, false, false}, {false, true, false}} {
+		synctest.Test(t, func(t *testing.T) {
+			screen, err := os.Create(filepath.Join(t.TempDir(), "screen"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer screen.Close()
+			console := newConsole(screen, screen)
+			if console.terminal = c.terminal; c.long {
+				time.Sleep(patience)
+			}
+			console.progress("files", 1, 2)
+			console.line("done")
+			console.flush()
+			shown, _ := os.ReadFile(screen.Name())
+			if bar := strings.Contains(string(shown), "] 1 of 2 files\r "); bar != c.want || !strings.HasSuffix(string(shown), "done\n") {
+				t.Errorf("%+v: %q", c, shown)
+			}
+		})
 	}
 }
