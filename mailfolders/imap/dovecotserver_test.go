@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/x509"
-	"encoding/base64"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +15,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf16"
 
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 )
@@ -193,16 +190,6 @@ func tidy(command string) string {
 func mkdir(tb testing.TB, dir string) {
 	must(tb, os.MkdirAll(dir, 0o777))
 	must(tb, os.Chmod(dir, 0o777))
-}
-
-var unprintable = regexp.MustCompile(`[^ -~]+`)
-
-// encodeName writes modified UTF-7.
-func encodeName(name string) string {
-	return unprintable.ReplaceAllStringFunc(strings.ReplaceAll(name, "&", "&-"), func(run string) string {
-		units, _ := binary.Append(nil, binary.BigEndian, utf16.Encode([]rune(run)))
-		return "&" + strings.ReplaceAll(base64.RawStdEncoding.EncodeToString(units), "/", ",") + "-"
-	})
 }
 
 func fixed(secret string) func(context.Context) (string, error) {

@@ -125,7 +125,8 @@ func (s *Source) Folders(ctx context.Context, q mailfolders.Query) (mailfolders.
 	case err == nil:
 		return mailfolders.Listing{Folders: folders}, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		err = fmt.Errorf("%w waiting for %s (%w)", mailfolders.ErrTimeout, session.awaiting, ctx.Err())
+		// The context's error is for errors.Is. Its words would add nothing.
+		err = fmt.Errorf("%w waiting for %s%.0w", mailfolders.ErrTimeout, session.awaiting, ctx.Err())
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case session.conn != nil && session.conn.exhausted():

@@ -1,8 +1,11 @@
 package imap
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	goimap "github.com/emersion/go-imap/v2"
 
@@ -11,7 +14,8 @@ import (
 
 const inbox = "INBOX"
 
-// A layout says where on a server the person's own folders are.
+// A layout says where on a server the person's own folders are. It holds the
+// prefixes as they were sent: go-imap decodes only the names of mailboxes.
 type layout struct {
 	// personal is the path that they all start with, often none.
 	personal []string
@@ -32,6 +36,27 @@ func newLayout(n *goimap.NamespaceData) layout {
 	return l
 }
 
+// guessLayout is for a server that does not name its namespaces. If it lists
+// nothing outside "INBOX.", that is its prefix, as on Courier and Cyrus.
+func guessLayout(mailboxes []*goimap.ListData) layout {
+	for _, m := range mailboxes {
+		if m.Mailbox != "" && (m.Delim != '.' || split(m.Mailbox, m.Delim)[0] != inbox) {
+			return layout{}
+		}
+	}
+	return layout{personal: []string{inbox}}
+}
+
+func (l layout) isPersonal(path []string) bool {
+	return slices.EqualFunc(path, l.personal, func(name, sent string) bool { return name == sent || encodeName(name) == sent })
+}
+
+func (l layout) isForeign(name string) bool {
+	return slices.ContainsFunc(l.foreign, func(sent string) bool {
+		return strings.HasPrefix(name, sent) || strings.HasPrefix(encodeName(name), sent)
+	})
+}
+
 func (l layout) folders(mailboxes []*goimap.ListData, counts bool) ([]mailfolders.Folder, error) {
 	folders := make([]mailfolders.Folder, 0, len(mailboxes))
 	for _, m := range mailboxes {
@@ -43,7 +68,7 @@ func (l layout) folders(mailboxes []*goimap.ListData, counts bool) ([]mailfolder
 			return nil, mailfolders.ErrTooDeep
 		}
 		// A colleague's shared trash folder is not this account's.
-		if !slices.ContainsFunc(l.foreign, func(prefix string) bool { return strings.HasPrefix(m.Mailbox, prefix) }) {
+		if !l.isForeign(m.Mailbox) {
 			f.Role, f.AllMail = roleOf(m), slices.Contains(m.Attrs, goimap.MailboxAttrAll)
 		}
 		if counts && !f.Container {
@@ -63,9 +88,9 @@ func (l layout) place(m *goimap.ListData) (f mailfolders.Folder, shown bool) {
 	case m.Mailbox == "":
 		return f, false // the root of the hierarchy
 	case n == 0 || m.Mailbox == inbox:
-	case slices.Equal(f.Path, l.personal):
+	case l.isPersonal(f.Path):
 		return f, !f.Container
-	case len(f.Path) > n && slices.Equal(f.Path[:n], l.personal):
+	case len(f.Path) > n && l.isPersonal(f.Path[:n]):
 		f.Path = f.Path[n:]
 		if len(f.Path) == 1 && f.Path[0] == inbox {
 			// Dovecot lists INBOX.INBOX as the parent of the inbox's subfolders.
@@ -93,6 +118,30 @@ func split(name string, delimiter rune) []string {
 	}
 	return path
 }
+
+// encodeName writes a name in modified UTF-7 (RFC 3501, section 5.1.3).
+func encodeName(name string) string {
+	var b strings.Builder
+	for name != "" {
+		shifted := strings.TrimLeftFunc(name, isPlain)
+		rest := strings.TrimLeftFunc(shifted, isShifted)
+		b.WriteString(strings.ReplaceAll(strings.TrimSuffix(name, shifted), "&", "&-"))
+		var units []byte
+		for _, unit := range utf16.Encode([]rune(strings.TrimSuffix(shifted, rest))) {
+			units = binary.BigEndian.AppendUint16(units, unit)
+		}
+		if units != nil {
+			b.WriteString("&" + strings.ReplaceAll(base64.RawStdEncoding.EncodeToString(units), "/", ",") + "-")
+		}
+		name = rest
+	}
+	return b.String()
+}
+
+// isPlain reports whether r stands for itself in modified UTF-7.
+func isPlain(r rune) bool { return r >= ' ' && r <= '~' }
+
+func isShifted(r rune) bool { return !isPlain(r) }
 
 func isContainer(m *goimap.ListData) bool {
 	return slices.Contains(m.Attrs, goimap.MailboxAttrNoSelect) || slices.Contains(m.Attrs, goimap.MailboxAttrNonExistent)

@@ -19,13 +19,14 @@ const statusWindow = 4096
 var wantedCounts = &goimap.StatusOptions{NumMessages: true, NumUnseen: true}
 
 // list takes one round trip, and a second for counts that the first left out.
+// IMAP4rev2 includes NAMESPACE and LIST-STATUS, which caps.Has knows.
 func (s *session) list(caps goimap.CapSet, counts bool) ([]mailfolders.Folder, error) {
 	var namespace *imapclient.NamespaceCommand
-	if offers(caps, goimap.CapNamespace) {
+	if caps.Has(goimap.CapNamespace) {
 		namespace = s.client.Namespace()
 	}
-	options := goimap.ListOptions{ReturnSpecialUse: offers(caps, goimap.CapSpecialUse)}
-	if counts && offers(caps, goimap.CapListStatus) {
+	options := goimap.ListOptions{ReturnSpecialUse: caps.Has(goimap.CapSpecialUse)}
+	if counts && caps.Has(goimap.CapListStatus) {
 		options.ReturnStatus = wantedCounts
 	}
 	mailboxes, err := s.mailboxes(&options)
@@ -42,9 +43,11 @@ func (s *session) list(caps goimap.CapSet, counts bool) ([]mailfolders.Folder, e
 		return nil, s.failed("list the folders", err)
 	}
 
-	namespaces := new(goimap.NamespaceData)
+	where := guessLayout(mailboxes)
 	if namespace != nil {
-		if namespaces, err = namespace.Wait(); err != nil && !isRefusal(err) {
+		if namespaces, err := namespace.Wait(); err == nil {
+			where = newLayout(namespaces)
+		} else if !isRefusal(err) {
 			return nil, s.failed("name its namespaces", err)
 		}
 	}
@@ -53,15 +56,7 @@ func (s *session) list(caps goimap.CapSet, counts bool) ([]mailfolders.Folder, e
 			return nil, s.failed("count the messages", err)
 		}
 	}
-	return newLayout(namespaces).folders(mailboxes, counts)
-}
-
-// offers reports whether an extension may be used. Those that are part of
-// IMAP4rev2 count only if that is all the server speaks: a server that speaks
-// both starts in IMAP4rev1.
-func offers(caps goimap.CapSet, c goimap.Cap) bool {
-	_, named := caps[c]
-	return named || caps.Has(c) && !caps.Has(goimap.CapIMAP4rev1)
+	return where.folders(mailboxes, counts)
 }
 
 // mailboxes returns those that it has read even when it fails.
@@ -79,24 +74,35 @@ func (s *session) mailboxes(options *goimap.ListOptions) ([]*goimap.ListData, er
 	return all, cmd.Close()
 }
 
-// count fills in each missing Status that the server will give. go-imap reads
-// answers while this writes, so full socket buffers cannot deadlock it.
+// count fills in each missing Status that the server will give.
+//
+// To a server that speaks both IMAP4rev1 and IMAP4rev2, go-imap sends names in
+// UTF-8, which must be agreed first. But it goes on writing and reading "&" as
+// modified UTF-7 does, so LIST and the names that hold one come before that.
 func (s *session) count(caps goimap.CapSet, mailboxes []*goimap.ListData) error {
-	var uncounted []*goimap.ListData
+	speaksBoth := caps.Has(goimap.CapIMAP4rev1) && caps.Has(goimap.CapIMAP4rev2)
+	var now, inUTF8 []*goimap.ListData
 	for _, m := range mailboxes {
-		if !isContainer(m) && countsOf(m) == nil {
-			uncounted = append(uncounted, m)
+		switch {
+		case isContainer(m) || countsOf(m) != nil:
+		case speaksBoth && strings.ContainsFunc(m.Mailbox, isShifted) && !strings.Contains(m.Mailbox, "&"):
+			inUTF8 = append(inUTF8, m)
+		default:
+			now = append(now, m)
 		}
 	}
-	if len(uncounted) > 0 && caps.Has(goimap.CapIMAP4rev2) && caps.Has(goimap.CapIMAP4rev1) {
-		// To such a server go-imap sends names in UTF-8, which must be agreed
-		// first. That waits until now because go-imap cannot read a LIST in
-		// UTF-8 if a name holds "&".
-		if _, err := s.client.Enable(goimap.CapIMAP4rev2).Wait(); err != nil && !isRefusal(err) {
-			return err
-		}
+	if err := s.status(now); err != nil || len(inUTF8) == 0 {
+		return err
 	}
+	if _, err := s.client.Enable(goimap.CapIMAP4rev2).Wait(); err != nil && !isRefusal(err) {
+		return err
+	}
+	return s.status(inUTF8)
+}
 
+// status asks for the counts in one stream. go-imap reads answers while this
+// writes, so full socket buffers cannot deadlock it.
+func (s *session) status(uncounted []*goimap.ListData) error {
 	commands := make([]*imapclient.StatusCommand, 0, len(uncounted))
 	for i, m := range uncounted {
 		for len(commands) < min(i+statusWindow, len(uncounted)) {

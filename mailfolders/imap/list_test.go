@@ -75,6 +75,17 @@ func TestLayouts(t *testing.T) {
 			[]string{"News", "News"}},
 		{"a colleague's trash", `(("" "/")) (("Users/" "/")) NIL`, []string{`(\Trash) "/" Users/ann/Trash`, `() "/" Users/ann/Trash/Old`},
 			[]string{"Users", "Users > ann", "Users > ann > Trash", "Users > ann > Trash > Old"}},
+		{"a prefix in modified UTF-7", `(("&U9dP4Xux-/R&-D/" "/")) NIL NIL`,
+			[]string{`(\Noselect) "/" &U9dP4Xux-/R&-D`, `() "/" &U9dP4Xux-/R&-D/Sent`}, []string{"Sent [sent]"}},
+		{"a prefix in raw UTF-8", `(("Büro/" "/")) NIL NIL`, []string{`() "/" "Büro/Sent"`}, []string{"Sent [sent]"}},
+		{"a shared prefix in modified UTF-7", `(("" "/")) NIL (("&ANY-ffentlich/" "/"))`, []string{`(\Trash) "/" &ANY-ffentlich/Weg`},
+			[]string{"Öffentlich", "Öffentlich > Weg"}},
+		{"no NAMESPACE, and everything under INBOX.", "", []string{`() "." INBOX`, `() "." INBOX.Trash`, `() "." INBOX.Trash.Old`, `() "." INBOX.A.B`},
+			[]string{"Inbox [inbox]", "Trash [trash]", "A", "A > B"}},
+		{"no NAMESPACE, and a folder beside the inbox", "", []string{`() "." INBOX`, `() "." INBOX.Trash`, `() "." A`},
+			[]string{"Inbox [inbox]", "Inbox > Trash", "A"}},
+		{"NAMESPACE says that there is no prefix", `(("" ".")) NIL NIL`, []string{`() "." INBOX`, `() "." INBOX.Trash`},
+			[]string{"Inbox [inbox]", "Inbox > Trash"}},
 		{"raw UTF-8", "", []string{`() "/" "受信箱"`}, []string{"受信箱"}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -117,11 +128,24 @@ func TestCounts(t *testing.T) {
 		})
 		wantRows(t, s.start(t), "A 3/1")
 	})
-	t.Run("IMAP4rev2 is enabled before a name is sent in UTF-8", func(t *testing.T) {
-		s := &script{caps: "IMAP4rev2", list: []string{`() "/" &AMQ-pfel`}, status: map[string]string{`"Äpfel"`: "MESSAGES 1 UNSEEN 0"}}
-		wantRows(t, s.start(t), "Äpfel 1/0")
-		want := []string{`LIST "" "*"`, "ENABLE IMAP4rev2", `STATUS "Äpfel" (MESSAGES UNSEEN)`}
-		if diff := cmp.Diff(want, s.received("NAMESPACE", "LIST", "ENABLE", "STATUS")); diff != "" {
+	t.Run("IMAP4rev2 counts with the list, whatever the names", func(t *testing.T) {
+		s := (&script{caps: "IMAP4rev2", namespace: "NIL NIL NIL"}).on("LIST", func(w io.Writer, tag, args string) {
+			say(`* LIST () "/" "&AMQ- &- B"`)(w, tag, args)
+			if strings.Contains(args, "RETURN (STATUS") {
+				say(`* STATUS "&AMQ- &- B" (MESSAGES 1 UNSEEN 0)`)(w, tag, args)
+			}
+			say("TAG OK done")(w, tag, args)
+		})
+		wantRows(t, s.start(t), "Ä & B 1/0")
+	})
+	t.Run("IMAP4rev2 is enabled after the names with & and before those in UTF-8", func(t *testing.T) {
+		s := &script{
+			caps: "IMAP4rev2", namespace: "NIL NIL NIL", list: []string{`() "/" &AMQ-pfel`, `() "/" R&-D`},
+			status: map[string]string{`"Äpfel"`: "MESSAGES 1 UNSEEN 0", `"R&-D"`: "MESSAGES 2 UNSEEN 0"},
+		}
+		wantRows(t, s.start(t), "Äpfel 1/0", "R&D 2/0")
+		want := []string{`STATUS "R&-D" (MESSAGES UNSEEN)`, "ENABLE IMAP4rev2", `STATUS "Äpfel" (MESSAGES UNSEEN)`}
+		if diff := cmp.Diff(want, s.received("ENABLE", "STATUS")); diff != "" {
 			t.Errorf("commands (-want +got):\n%s", diff)
 		}
 	})
