@@ -19,6 +19,8 @@ var (
 	ErrNoFolders    = errors.New("no mail folders found in Outlook")
 )
 
+const bundleID = "com.microsoft.Outlook"
+
 const otherSources = `list the account with the "graph" source (Microsoft 365) or the "imap" source`
 
 var (
@@ -29,14 +31,14 @@ var (
 		"then try again, without counts or with more time", mailfolders.ErrTimeout)
 )
 
-// explain turns a failed run of osascript into advice. found says that Outlook
-// has answered before, which tells the two meanings of "no such object" apart.
-func explain(err error, found bool) error {
+// explain turns a failed run of osascript into advice.
+func explain(err error) error {
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	if !ran {
 		return fmt.Errorf("%w: osascript, a part of macOS, did not start (%w); on other systems, %s", ErrNotInstalled, err, otherSources)
 	}
-	// The wording depends on the Mac's language. Only the final number does not.
+	// The wording depends on the Mac's language. The final number and the
+	// bundle ID do not.
 	message := strings.TrimSpace(string(exit.Stderr))
 	switch code := message[strings.LastIndexByte(message, '(')+1:]; {
 	case code == "-1743)":
@@ -46,11 +48,13 @@ func explain(err error, found bool) error {
 		return fmt.Errorf("%w; open it and try again", ErrNotRunning)
 	case code == "-1712)":
 		return errTimeout
-	case code == "-1728)" && found:
-		return fmt.Errorf("a folder or account went away while Outlook was being read; try again (%s)", message)
-	case code == "-1728)", code == "-10814)", code == "-2740)", code == "-2741)":
-		// The last two are syntax errors: without Outlook, its terms are unknown.
+	case code == "-10814)", code == "-1728)" && strings.Contains(message, bundleID):
 		return fmt.Errorf("%w; install it, or %s (%s)", ErrNotInstalled, otherSources, message)
+	case code == "-1728)":
+		return fmt.Errorf("a folder or account was not found in Outlook (%s); if it has just been removed, try again. "+
+			"New Outlook answers like this too: with it, %s", message, otherSources)
+	case code == "-2740)", code == "-2741)":
+		return fmt.Errorf("the script does not compile with this version of Outlook (%s); please report that, and %s", message, otherSources)
 	}
 	return fmt.Errorf("asking Outlook failed (%w): %s; restart Outlook and try again", err, message)
 }

@@ -8,7 +8,8 @@
 --   names              names TEXT...
 --
 -- A TEXT is "t" and its code points joined by commas, or "-" if it is missing.
--- The output is thus plain ASCII that no folder name can disturb.
+-- The output is thus plain ASCII that no folder name can disturb. An ID
+-- from 2^29 up is a real to AppleScript, and is written like 5.36870912E+8.
 
 on run argv
 	set theRequest to item 1 of argv
@@ -31,7 +32,7 @@ on run argv
 		set end of theLines to "names " & encodeAll(theNames)
 	else
 		repeat with i from 2 to count of argv
-			set theID to (item i of argv) as integer
+			set theID to (item i of argv) as number
 			tell application id "com.microsoft.Outlook" to set theFolder to mail folder id theID
 			if theRequest is "children" then
 				set end of theLines to childLines(theFolder, theID)
@@ -42,6 +43,8 @@ on run argv
 						set theUnread to unread count of theFolder
 					end tell
 					set end of theLines to joinWith({"count", theID, theTotal, theUnread}, " ")
+				on error errorText number errorCode
+					failIfGone(errorText, errorCode)
 				end try
 			end if
 		end repeat
@@ -80,10 +83,18 @@ on roleLines(theAccount)
 			end tell
 			set theRole to item i of {"inbox", "sent", "drafts", "trash", "junk"}
 			set end of theLines to joinWith({"role", theRole, theID, encodeAll({theName})}, " ")
+		on error errorText number errorCode
+			failIfGone(errorText, errorCode)
 		end try
 	end repeat
 	return theLines
 end roleLines
+
+-- One refused role or count is passed over. An Outlook that has quit, hangs or
+-- may no longer be asked would refuse them all.
+on failIfGone(errorText, errorCode)
+	if {-600, -609, -1712, -1743} contains {errorCode} then error errorText number errorCode
+end failIfGone
 
 on childLines(theParent, parentID)
 	set theNames to {}

@@ -3,6 +3,7 @@ package outlook
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -78,15 +79,16 @@ func (f *facts) addRole(fields []string) bool {
 }
 
 func (f *facts) addChildren(parent string, ids, names []string) bool {
-	if parent == "top" {
-		parent = ""
+	parentID, ok := plainID(parent)
+	if !ok && parent != "top" {
+		return false
 	}
 	for i, id := range ids {
 		child, ok := newFolder(id, names[i])
 		if !ok {
 			return false
 		}
-		child.parent = parent
+		child.parent = parentID
 		f.children = append(f.children, child)
 	}
 	return true
@@ -98,28 +100,39 @@ func (f *facts) addCount(fields []string) bool {
 	if len(fields) < 3 {
 		return false
 	}
+	id, ok := plainID(fields[0])
 	total, okTotal := number(fields[1])
 	unread, okUnread := number(fields[2])
 	if okTotal && okUnread {
 		if f.counts == nil {
 			f.counts = make(map[string]*mailfolders.Counts)
 		}
-		f.counts[fields[0]] = &mailfolders.Counts{Total: total, Unread: unread}
+		f.counts[id] = &mailfolders.Counts{Total: total, Unread: unread}
 	}
-	return true
+	return ok
 }
 
-// newFolder insists on a plain number for the ID, which goes back to the
-// script as an argument.
 func newFolder(id, name string) (folder, bool) {
-	_, isNumber := number(id)
+	id, isID := plainID(id)
 	text, named, ok := decodeText(name)
-	return folder{id: id, name: text, named: named}, ok && isNumber
+	return folder{id: id, name: text, named: named}, ok && isID
 }
 
+// plainID spells an ID in digits alone, since it goes back to the script as an
+// argument.
+func plainID(field string) (string, bool) {
+	n, ok := number(field)
+	if !ok {
+		return "", false
+	}
+	return strconv.Itoa(n), true
+}
+
+// number reads a whole number. AppleScript writes a large one as a real, with
+// the decimal mark of the Mac's region.
 func number(s string) (int, bool) {
-	n, err := strconv.ParseUint(s, 10, 31)
-	return int(n), err == nil
+	n, err := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)
+	return int(n), err == nil && n >= 0 && n <= math.MaxInt32 && n == math.Trunc(n)
 }
 
 func appendTexts(texts, fields []string) ([]string, bool) {

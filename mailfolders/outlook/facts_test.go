@@ -27,6 +27,22 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestLargeIDsComeAsReals(t *testing.T) {
+	const out = "role inbox 5.36870912E+8 t\nids 6.0E+8 5.36870912E+8 2.147483647E+9\nnames t t\ncount 5.36870912E+8 1 0\nend"
+	want := facts{
+		roles:    []folder{{id: "536870912", named: true, role: mailfolders.Inbox}},
+		children: []folder{{id: "536870912", parent: "600000000", named: true}, {id: "2147483647", parent: "600000000", named: true}},
+		counts:   map[string]*mailfolders.Counts{"536870912": {Total: 1}},
+	}
+	for _, mark := range []string{".", ","} {
+		var got facts
+		err := got.parse(strings.ReplaceAll(out, ".", mark))
+		if diff := cmp.Diff(want, got, cmp.AllowUnexported(facts{}, folder{})); err != nil || diff != "" {
+			t.Errorf("decimal mark %q: error %v (-want +got):\n%s", mark, err, diff)
+		}
+	}
+}
+
 func TestParseRefuses(t *testing.T) {
 	for out, want := range map[string]error{
 		"":                            mailfolders.ErrBadListing,
@@ -35,6 +51,8 @@ func TestParseRefuses(t *testing.T) {
 		"names t65,,66\nend":          mailfolders.ErrBadListing,
 		"ids top 1\nend":              mailfolders.ErrBadListing,
 		"ids top -e\nnames t65\nend":  mailfolders.ErrBadListing,
+		"ids top 1.5\nnames t65\nend": mailfolders.ErrBadListing,
+		"ids NaN 1\nnames t65\nend":   mailfolders.ErrBadListing,
 		"ids top 1 2\nnames t65\nend": errChanged,
 	} {
 		if err := new(facts).parse(out); !errors.Is(err, want) {

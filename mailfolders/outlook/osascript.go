@@ -21,7 +21,7 @@ const idsPerRun = 5000
 // no accounts and only empty local folders.
 func survey(ctx context.Context, request string) (facts, error) {
 	// The setting is absent, and the command fails, if New Outlook was never on.
-	out, _ := run(ctx, "defaults", "read", "com.microsoft.Outlook", "IsRunningNewOutlook")
+	out, _ := run(ctx, "defaults", "read", bundleID, "IsRunningNewOutlook")
 	if strings.TrimSpace(out) == "1" {
 		return facts{}, errNewOutlook
 	}
@@ -50,11 +50,12 @@ func (f *facts) add(ctx context.Context, request string, args []string) error {
 	out, err := run(ctx, "osascript", append([]string{"-e", script, request}, args...)...)
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("%w (%w)", errTimeout, ctx.Err())
+		// The context's error is for errors.Is. Its words would add nothing.
+		return fmt.Errorf("%w%.0w", errTimeout, ctx.Err())
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		return explain(err, len(args) > 0)
+		return explain(err)
 	}
 	return f.parse(out)
 }

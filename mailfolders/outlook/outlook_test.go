@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log"
 	"os"
 	"os/exec"
@@ -66,7 +67,7 @@ type folder struct {
 func named(name string, children ...int) folder { return folder{Name: &name, Children: children} }
 
 // install makes m this test's Mac. The function returns the requests so far.
-func (m mac) install(t *testing.T) (requests func() []string) {
+func (m mac) install(t testing.TB) (requests func() []string) {
 	state := filepath.Join(t.TempDir(), "outlook.json")
 	data, err := json.Marshal(m)
 	if err = errors.Join(err, os.WriteFile(state, data, 0o600)); err != nil {
@@ -181,6 +182,8 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		{"permission denied", mac{Stderr: failed + "Keine Berechtigung (siehe Hilfe). (-1743)"}, outlook.ErrPermission, "Privacy & Security > Automation"},
 		{"not running", mac{Stderr: failed + "Application isn’t running. (-600)"}, outlook.ErrNotRunning, "open it"},
 		{"not installed", mac{Stderr: `0:9: syntax error: Can’t get application id "com.microsoft.Outlook". (-1728)`}, outlook.ErrNotInstalled, "install it"},
+		{"installed, but with no such object", mac{Stderr: failed + "Can’t get every exchange account. (-1728)"}, mailfolders.ErrAllFailed, "New Outlook"},
+		{"another dictionary", mac{Stderr: "9:16: syntax error: Expected class name but found identifier. (-2741)"}, mailfolders.ErrAllFailed, "does not compile"},
 		{"Apple event timed out", mac{Stderr: failed + "AppleEvent timed out. (-1712)"}, mailfolders.ErrTimeout, "dialog"},
 		{"only the last number counts", mac{Stderr: failed + `"(-1743)" is odd. (-2700)`}, mailfolders.ErrAllFailed, "restart Outlook"},
 		{"New Outlook", mac{New: true, Folders: []folder{named("Inbox")}}, outlook.ErrNewOutlook, `"graph"`},
@@ -209,8 +212,30 @@ func TestHangingOutlook(t *testing.T) {
 	mac{Hang: true}.install(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if _, err := outlook.New().Accounts(ctx); !errors.Is(err, mailfolders.ErrTimeout) || !strings.Contains(err.Error(), "dialog") {
+	if _, err := outlook.New().Accounts(ctx); !errors.Is(err, mailfolders.ErrTimeout) || !errors.Is(err, context.DeadlineExceeded) || !strings.HasSuffix(err.Error(), "with more time") {
 		t.Errorf("got %v, want a time-out with advice", err)
+	}
+}
+
+// BenchmarkFolders measures the Go side and the stand-in, not Apple events. A
+// folder has up to 20 children.
+func BenchmarkFolders(b *testing.B) {
+	for _, n := range []int{5000, 50_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			m := mac{Accounts: []account{{Address: "a@x", Top: []int{0}}}, Folders: []folder{named("Top")}}
+			for id := 1; id < n; id++ {
+				m.Folders = append(m.Folders, named(fmt.Sprint("Folder ", id)))
+				parent := &m.Folders[(id-1)/20]
+				parent.Children = append(parent.Children, id)
+			}
+			m.install(b)
+			for b.Loop() {
+				res, err := mailfolders.NewLister(outlook.New()).List(b.Context(), mailfolders.Options{IncludeCounts: true})
+				if err != nil || len(res.Rows) != n {
+					b.Fatalf("got %d rows, %v", len(res.Rows), err)
+				}
+			}
+		})
 	}
 }
 
