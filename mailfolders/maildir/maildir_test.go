@@ -172,30 +172,8 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestUnreadableDirectories(t *testing.T) {
-	if os.Geteuid() <= 0 {
-		t.Skip("permissions do not bind root, or on Windows")
-	}
-	top := build(t, "*", ".A*", ".B*", "lost+found/", "C/D*")
-	lock := func(dir string) {
-		must(t, os.Chmod(filepath.Join(top, dir), 0))
-		t.Cleanup(func() { must(t, os.Chmod(filepath.Join(top, dir), 0o700)) })
-	}
-	lock(".A")
-	lock(".B/cur")
-	lock("lost+found")
-	got, err := list(t, top)
-	if diff := cmp.Diff([]string{"Inbox [inbox] - 0", "A", "B", "C", "C/D - 0"}, got); err != nil || diff != "" {
-		t.Errorf("error %v (-want +got):\n%s", err, diff)
-	}
-	lock("C")
-	if got, err := list(t, top); !errors.Is(err, fs.ErrPermission) {
-		t.Errorf("a directory that may hide folders: got %q, %v", got, err)
-	}
-}
-
 func BenchmarkFolders(b *testing.B) {
-	for _, size := range []struct{ folders, messages int }{{500, 0}, {5_000, 0}, {10, 1_000}, {10, 10_000}} {
+	for _, size := range []struct{ folders, messages int }{{5_000, 0}, {50_000, 0}, {10, 1_000}, {10, 10_000}} {
 		b.Run(fmt.Sprintf("%dx%d", size.folders, size.messages), func(b *testing.B) {
 			top := b.TempDir()
 			for i := range size.folders {

@@ -128,8 +128,9 @@ func read(dir string) (messages []string, subdirs []fs.DirEntry, err error) {
 	}
 	var own []fs.DirEntry
 	for _, e := range entries {
+		// Go calls a Windows junction irregular, not a link.
 		switch name := e.Name(); {
-		case !e.IsDir() && e.Type()&fs.ModeSymlink == 0, name == "lost+found":
+		case e.Type()&(fs.ModeDir|fs.ModeSymlink|fs.ModeIrregular) == 0, name == "lost+found":
 		case name == "cur", name == "new", name == "tmp":
 			own = append(own, e)
 		default:
