@@ -176,9 +176,6 @@ func TestRejectedTokenIsRenewedOnce(t *testing.T) {
 }
 
 func TestProgramsNeverSeeHalfAFile(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows cannot replace a file in the instant that another program reads it")
-	}
 	s := signedIn(t, 1)
 	var programs sync.WaitGroup
 	for range 4 {

@@ -9,13 +9,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/oauth2"
 )
 
 // A tokenFile is the path of one account's stored tokens.
 //
 // Processes need no lock between them: Microsoft does not revoke a refresh
-// token when it issues the next, so whichever is written last works.
+// token when it issues the next, so whichever is written last works. Windows
+// refuses to read or replace a file while another process does the other, and
+// robustio waits that out.
 type tokenFile string
 
 // newTokenFile hashes the name so that no address can lead out of dir.
@@ -25,7 +28,7 @@ func newTokenFile(dir, address, clientID string) tokenFile {
 }
 
 func (f tokenFile) load() (*oauth2.Token, error) {
-	data, err := os.ReadFile(string(f))
+	data, err := robustio.ReadFile(string(f))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the stored sign-in: %w", err)
 	}
@@ -64,5 +67,5 @@ func replaceFile(path string, data []byte) error {
 	if err := errors.Join(err, tmp.Sync(), tmp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(tmp.Name(), path)
+	return robustio.Rename(tmp.Name(), path)
 }
