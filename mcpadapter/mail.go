@@ -2,6 +2,8 @@ package mcpadapter
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -74,14 +76,36 @@ func (m mailTools) listFolders(ctx context.Context, in listFoldersArgs) (listFol
 		IncludeDeleted: in.ExcludeDeleted != nil && !*in.ExcludeDeleted,
 		Account:        in.Account,
 	})
-	return listFoldersResult{
+	if err != nil {
+		return listFoldersResult{}, err
+	}
+	out := listFoldersResult{
 		Folders: convert(result.Rows, newMailFolder),
 		Problems: convert(result.Problems, func(p mailfolders.Problem) mailProblem {
 			return mailProblem{p.Account, p.Err.Error()}
 		}),
 		KnownAccounts: result.KnownAccounts,
 		text:          result.Text(),
-	}, err
+	}
+	if !deliverable(out.text, out) {
+		return listFoldersResult{}, fmt.Errorf("invalid input: the list of %d folders is over %d MiB; "+
+			"ask for one account at a time with account, leave out includeCounts, or call folders for the names alone",
+			len(out.Folders), maxListing>>20)
+	}
+	return out, nil
+}
+
+// deliverable reports whether a text and its structured content, together, are
+// short enough for every client.
+func deliverable(text string, structured any) bool {
+	// Escapes and field names cannot make an answer this many times its text,
+	// so a usual one is not encoded twice.
+	const maxGrowth = 32
+	if len(text) < maxListing/maxGrowth {
+		return true
+	}
+	wire, err := json.Marshal([]any{text, structured})
+	return err == nil && len(wire) <= maxListing
 }
 
 func newMailFolder(row mailfolders.Row) mailFolder {
@@ -97,5 +121,10 @@ func newMailFolder(row mailfolders.Row) mailFolder {
 
 func (m mailTools) folders(ctx context.Context, _ struct{}) (plainText, error) {
 	result, err := m.lister.Names(ctx)
-	return plainText{result.Text()}, err
+	text := result.Text()
+	if !deliverable(text, nil) {
+		return nil, fmt.Errorf("invalid input: the list of %d names is over %d MiB; call list_folders with account, for one account at a time",
+			len(result.Names), maxListing>>20)
+	}
+	return plainText{text}, err
 }
