@@ -114,10 +114,14 @@ func isFileName(title string) bool {
 type episodeList struct {
 	sorted  []Episode
 	counted []Episode // from the show's start, as far as the list has no gap
+	highest int       // the highest number in any season
 }
 
 func newEpisodeList(episodes []Episode) episodeList {
 	l := episodeList{sorted: slices.SortedFunc(slices.Values(episodes), byNumber)}
+	for _, e := range episodes {
+		l.highest = max(l.highest, e.Episode)
+	}
 	last := Episode{}
 	for _, e := range l.sorted {
 		if e.Season == 0 || e.Episode == 0 {
@@ -164,7 +168,7 @@ func (l episodeList) place(v *video, show string) {
 		if listed || first.Season != e.Season || medianame.ParseEpisode(v.files[0].Name, show).HasSeason {
 			return
 		}
-	case e.Date != "", !e.Absolute && l.sorted[len(l.sorted)-1].Season > 1:
+	case e.Date != "", !e.Absolute && e.Episodes[0] <= l.highest && l.sorted[len(l.sorted)-1].Season > 1:
 		return
 	}
 	episodes := make([]int, len(e.Episodes))
@@ -184,7 +188,7 @@ func (s *survey) nameEpisodes(m Metadata, n naming) {
 		case e.Unsure != "":
 			v.skip = e.Unsure
 		case e.Date == "" && !e.HasSeason:
-			v.skip = fmt.Sprintf("nothing says which season episode %d is in; give the show's episodes, or put it in a season's folder", e.Episodes[0])
+			v.skip = fmt.Sprintf("nothing says which season episode %d is in; %s", e.Episodes[0], placingAdvice(*e, m))
 		case s.season != NoSeason && e.HasSeason && e.Season != s.season:
 			v.skip = fmt.Sprintf("it is of season %d, and this folder is season %d; recognize the show's folder instead", e.Season, s.season)
 		default:
@@ -213,6 +217,9 @@ func (s *survey) nameEpisodes(m Metadata, n naming) {
 			s.sendTo(v, "", n.scheme.SeasonFolder(e.Season))
 		}
 		v.name(n.only(len(e.Episodes) > 1), func(scheme medianame.Scheme) (string, error) { return scheme.EpisodeStem(e, v.reserve()) })
+		if n.others != nil && v.toDir == v.dir && hasYearInName(v.stem, v.toStem, m.Year) {
+			v.toStem = v.stem
+		}
 		if key := v.dir + strconv.Itoa(e.Season); v.dir != v.toDir {
 			if _, ok := homes[key]; !ok {
 				homes[key] = seasonFolder(v)
@@ -220,6 +227,26 @@ func (s *survey) nameEpisodes(m Metadata, n naming) {
 			v.home = homes[key]
 		}
 	}
+}
+
+// placingAdvice offers only what would give this episode a season.
+func placingAdvice(e medianame.Episode, m Metadata) string {
+	const list, folder = "give the show's episodes from season 1 on", "put it in a season's folder"
+	switch {
+	case e.Episodes[0] >= 100: // read as a count from the show's start, in any folder
+		return list
+	case !e.Absolute && len(m.Episodes) > 0:
+		return folder
+	}
+	return list + ", or " + folder
+}
+
+// hasYearInName reports whether a stem is right but for the show's year, as in
+// "Show (2019) - s01e02", which is how Plex's own manual writes it.
+func hasYearInName(stem, right string, year int) bool {
+	show, rest, ok := strings.Cut(stem, fmt.Sprintf(" (%d) - ", year))
+	number, _, _ := strings.Cut(rest, " ")
+	return ok && show+" - "+strings.ToUpper(number)+rest[len(number):] == right
 }
 
 // seasonFolder returns the folder above a video that is its season's, or "".

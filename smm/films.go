@@ -134,7 +134,7 @@ func (s *survey) nameLooseFilms(n naming) {
 	groups := map[filmPlace][]*video{}
 	for _, v := range s.videos {
 		if v.film.Unsure != "" || v.film.Year == 0 {
-			v.skip = cmp.Or(v.film.Unsure, "the name has no year, so it may not be a film; add the year, or give it a folder and recognize that")
+			v.skip = cmp.Or(v.film.Unsure, "the name has no year after a title, so it may not be a film; add the year, or give it a folder and recognize that")
 			continue
 		}
 		place := filmPlace{v.climb(folders), keyOf(v.film)}
@@ -243,6 +243,9 @@ func (n naming) filmFolder(dir string, group []*video) (film medianame.Folder, n
 		}
 		film = medianame.Folder{Title: cmp.Or(film.Title, v.film.Title), Year: v.film.Year, IDs: firstIDs(film.IDs, v.film.IDs)}
 	}
+	if !strings.Contains(group[0].stem, " ") && !group[0].described {
+		film.Title = capitalized(film.Title)
+	}
 	name, err = n.scheme.FolderName(film)
 	film.IDs = medianame.ParseFolder(name).IDs
 	return film, name, err
@@ -255,7 +258,7 @@ func (n naming) rightFolder(dir string, v *video) (film medianame.Folder, name s
 	}
 	current := strings.TrimSuffix(strings.TrimPrefix(v.home, dir), "/")
 	film = medianame.Folder{Title: v.film.Title, Year: v.film.Year, IDs: medianame.ParseFolder(current).IDs}
-	name, err := n.choose(current, func(s medianame.Scheme) (string, error) { return s.FolderName(film) })
+	name, err := n.folder(current, film)
 	return film, name, err == nil && name == current
 }
 
@@ -270,12 +273,31 @@ func plainness(title string) int {
 	return 0
 }
 
+// hasLongName reports whether a film's name is right but for an ID or a version that
+// it does not need, as the servers' own manuals write them.
+func (v *video) hasLongName() bool {
+	f, ids := v.film, medianame.ParseFilm(v.files[0].Name).IDs
+	if f.IDs = (IDs{}); ids == f.IDs && f.Version == "" {
+		return false
+	}
+	return slices.ContainsFunc(medianame.Schemes(), func(s medianame.Scheme) bool {
+		stem, _ := s.FilmStem(f, v.reserve())
+		short, _ := s.FolderName(medianame.Folder{Title: f.Title, Year: f.Year})
+		long, _ := s.FolderName(medianame.Folder{Title: f.Title, Year: f.Year, IDs: ids})
+		return v.stem == strings.Replace(stem, short, long, 1)
+	})
+}
+
 func nameFilmFiles(placed []*video, n naming) {
 	labelled := tellApart(placed, func(v *video) (what, version string) {
 		return strings.TrimSpace(titled(v.film.Title, v.film.Year)+" "+v.film.Edition) + partOf(v.film.Part), v.film.Version
 	})
 	for _, v := range placed {
 		f := v.film
+		if n.others != nil && v.toDir == v.dir && v.hasLongName() {
+			v.toStem = v.stem
+			continue
+		}
 		if !labelled[v] {
 			f.Version = ""
 		}

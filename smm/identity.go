@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/folderkit/folderkit/smm/medianame"
 )
@@ -52,14 +51,14 @@ func (s *survey) identify(m *Metadata, n nfo, earlier Metadata) {
 	if len(claims) > 0 && !slices.ContainsFunc(claims, func(c claim) bool { return c.key != claims[0].key }) {
 		sole = claims[0].title
 	}
-	folder, stated := s.name, cmp.Or(m.Title, n.title) != ""
+	folder, stated, year := s.name, cmp.Or(m.Title, n.title) != "", cmp.Or(m.Year, n.year, s.name.Year)
 	m.Title = cmp.Or(m.Title, n.title, folder.Title)
 	switch {
 	case naming(m.Title) >= 0:
 		if !stated {
 			m.Title = bestSpelling(m.Title, claims)
 		}
-	case sole != "" && (stated || sameButForDetail(sole, m.Title)):
+	case sole != "" && sameButForDetail(claims[0], *m, year), sole != "" && stated && !s.looksMisfiled(claims, *m, year):
 		m.Aliases = []string{sole}
 	case stated:
 		if naming(folder.Title) >= 0 {
@@ -83,50 +82,26 @@ func (s *survey) identify(m *Metadata, n nfo, earlier Metadata) {
 	m.Aliases = slices.Compact(slices.Sorted(slices.Values(append(m.Aliases, earlier.Aliases...))))
 
 	// Tidy names have no year or IDs, so those that the old names gave are kept.
-	var year int
-	if years := yearsOf(claims, titleKeys(*m)); len(years) == 1 {
+	if years := yearsOf(claims, titleKeys(*m, claims)); year == 0 && len(years) == 1 {
 		year = years[0]
 	}
-	m.Year = cmp.Or(m.Year, n.year, folder.Year, year, earlier.Year)
+	m.Year = cmp.Or(year, earlier.Year)
 	m.IDs = firstIDs(m.IDs, n.ids, wellFormed(folder.IDs))
 }
 
-// bestSpelling prefers a file's "Harbour Lights" to a folder's "harbour lights", and
-// its "S.W.A.T." to the "S.W.A.T" that a folder's name has to be.
-func bestSpelling(title string, claims []claim) string {
-	key := medianame.Key(title)
-	for _, c := range claims {
-		if c.key == key && (c.title == title+"." || title == strings.ToLower(title) && c.title != strings.ToLower(c.title)) {
-			return c.title
-		}
+// looksMisfiled reports whether videos that all go by another title than the stated
+// one are more likely strangers than a translation of it.
+func (s *survey) looksMisfiled(claims []claim, m Metadata, year int) bool {
+	c := claims[0]
+	switch {
+	case c.year != 0 && year != 0:
+		return !sameYear(c.year, year)
+	case medianame.Key(s.name.Title) != medianame.Key(m.Title):
+		return false // whoever stated it did not just read the folder's name
+	case m.Type == Movie:
+		return c.year != 0
 	}
-	return title
-}
-
-// sameButForDetail reports whether files that all say name are of the show with
-// this title: "The Office US" of "The Office", or "Voyager" of "Star Trek Voyager".
-func sameButForDetail(name, title string) bool {
-	a, b := medianame.Key(name), medianame.Key(title)
-	for _, country := range []string{"us", "uk", "au", "nz", "ca"} {
-		if a == b+country || b == a+country {
-			return true
-		}
-	}
-	return a == initials(title) || strings.HasSuffix(strings.ToLower(title), " "+strings.ToLower(name))
-}
-
-// initials returns "hl" for "Harbour Lights", and "" for a title of one word.
-func initials(title string) string {
-	var letters []rune
-	for word := range strings.FieldsSeq(title) {
-		if r := []rune(word)[0]; unicode.IsLetter(r) {
-			letters = append(letters, r)
-		}
-	}
-	if len(letters) < 2 {
-		return ""
-	}
-	return medianame.Key(string(letters))
+	return len(claims) == 1
 }
 
 // inOwnFolder reports whether a subfolder is the whole show's or film's, which makes
@@ -138,17 +113,6 @@ func inOwnFolder(v *video, title string) bool {
 	}
 	f := medianame.ParseFolder(name)
 	return !f.IsSeason && medianame.Key(f.Title) == medianame.Key(title)
-}
-
-func titleKeys(m Metadata) []string {
-	keys := []string{medianame.Key(m.Title)}
-	if short := initials(m.Title); short != "" && m.Type == TVShow {
-		keys = append(keys, short)
-	}
-	for _, alias := range m.Aliases {
-		keys = append(keys, medianame.Key(alias))
-	}
-	return keys
 }
 
 // yearsOf returns the different years that come with these titles, or with none.
@@ -164,13 +128,15 @@ func yearsOf(claims []claim, keys []string) (years []int) {
 // skipOthers marks the videos of other shows or films, and reports whether there
 // are such videos and none of the folder's own.
 func (s *survey) skipOthers(m Metadata) (allForeign bool) {
-	claims, keys := s.claims(), titleKeys(m)
+	claims := s.claims()
+	keys := titleKeys(m, claims)
 	years := yearsOf(claims, keys)
 	// The caller's year corrects the files' only if they agree, and so are one work.
 	// Those that have been given its title and year since do not count against that.
 	pending := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.key == keys[0] && c.year == m.Year })
 	corrected := m.Given.Year != 0 && !slices.ContainsFunc(pending, func(c claim) bool {
-		return c.year != pending[0].year || c.key != pending[0].key || c.key == keys[0] && len(pending) < len(claims)
+		return c.year != pending[0].year || c.key != pending[0].key || c.key == keys[0] && len(pending) < len(claims) ||
+			c.key != keys[0] && c.title != "" // another title and another year are another work
 	})
 	var own, silent, foreign int
 	others := map[string]bool{}
@@ -195,15 +161,28 @@ func (s *survey) skipOthers(m Metadata) (allForeign bool) {
 		switch c := &v.claim; {
 		case v.skip != "":
 		case c.foreign:
-			v.skip = fmt.Sprintf("it is named for another %s: %s, not %s", noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
-			if own+silent == 0 && len(others) <= 1 && len(years) <= 1 {
+			v.skip = fmt.Sprintf("%s another %s: %s, not %s", v.witness(), noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
+			if own+silent == 0 && len(others) <= 1 && len(years) <= 1 && (m.Given.Title == "" || m.Given.Year == 0) && (m.Type == Movie || foreign > 1) {
 				v.skip += "; if they are one, give the title and year"
+			} else {
+				v.skip += "; move it to a folder of its own, or correct its name"
 			}
 		case c.made && mixed:
 			c.foreign, v.skip = true, fmt.Sprintf("neither its name nor its folder says which %s it is; give the title", noun)
 		}
 	}
 	return mixed || foreign > 0 && own+silent == 0
+}
+
+// witness starts a reason with what made the video's claim.
+func (v *video) witness() string {
+	switch {
+	case v.described, v.nfo.show != "" && v.claim.key != medianame.Key(v.episode.Show):
+		return "its .nfo is for"
+	case v.episode.ShowFromFolder:
+		return "its folder is named for"
+	}
+	return "it is named for"
 }
 
 // sameYear allows for the gap between a premiere and a release, on which databases differ.

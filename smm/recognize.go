@@ -166,7 +166,7 @@ func (s *survey) oneFilmOrMany(films []*video) Type {
 	if s.holdsOwnFilm(films) && (s.name.Year != 0 || !several) {
 		return Movie
 	}
-	if several || s.name.Year == 0 && (slices.Contains(s.view.lib.roots, s.dir) || inOwnFolder(films[0], films[0].film.Title)) {
+	if several || s.name.Year == 0 && (slices.Contains(s.view.lib.roots, s.dir) || isHeap(s.name.Title) || inOwnFolder(films[0], films[0].film.Title)) {
 		return Movies
 	}
 	return Movie

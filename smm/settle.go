@@ -30,11 +30,14 @@ type step struct {
 	kind Kind
 }
 
-// steps returns the video's own renames, and then those of its sidecars.
+// steps returns the renames that a task has to name, and then those of the sidecars.
 func (v *video) steps() []step {
 	steps := make([]step, 0, len(v.files)+len(v.sidecars))
 	for _, e := range v.files {
 		steps = append(steps, step{Rename{v.dir + e.Name, v.toDir + v.toStem + path.Ext(e.Name)}, e.Kind})
+	}
+	for _, s := range v.subtitles {
+		steps = append(steps, step{Rename{s.dir + s.Name, v.toDir + v.toStem + s.suffix}, s.Kind})
 	}
 	for _, s := range v.sidecars {
 		steps = append(steps, step{Rename{v.dir + s.Name, v.toDir + v.toStem + s.Suffix}, s.Kind})
@@ -91,7 +94,7 @@ func (s *survey) settle() []Rename {
 	var renames []Rename
 	for i, v := range s.videos {
 		if v.moving() {
-			for _, st := range steps[i][:len(v.files)] {
+			for _, st := range steps[i][:len(v.files)+len(v.subtitles)] {
 				renames = append(renames, st.Rename)
 			}
 			renames = append(renames, t.carryArtwork(v)...)
@@ -234,7 +237,8 @@ func (t *settlement) carryArtwork(v *video) (renames []Rename) {
 		// What is named after a video that has gone is not the folder's.
 		named := medianame.ParseEpisode(e.Name, "")
 		orphan := isNumbered(named) || named.Date != "" || Fold(e.Name) == Fold(v.toStem+".nfo")
-		if t.wanted[key] == nil && t.present[key] == nil && !orphan && t.harm(st) == "" {
+		first, _, _ := strings.Cut(e.Name, "/") // "extrafanart" is not merged with one that is there
+		if t.wanted[key] == nil && t.present[nameKey(v.toDir+first)] == nil && !orphan && t.harm(st) == "" {
 			t.wanted[key], renames = v, append(renames, st.Rename)
 		}
 	}

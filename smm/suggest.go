@@ -24,7 +24,8 @@ type Suggestion struct {
 	Files []MediaFile
 }
 
-// A Skip is a video that keeps its name, or a folder that was not entered, and why.
+// A Skip is a video that keeps its name, a subtitle that is left behind or a folder
+// that was not entered, and why.
 type Skip struct {
 	Path   string
 	Reason string
@@ -57,13 +58,16 @@ func (l *Library) Suggest(ctx context.Context, m Metadata, scheme medianame.Sche
 	case TVShow:
 		s.readEpisodes(m)
 		suggestion.FolderName = s.folderName(m, n, s.skipOthers(m))
+		s.matchSubtitles(m.Type)
 		s.nameEpisodes(m, n)
 	case Movie:
 		s.readFilms(s.context)
 		suggestion.FolderName = s.folderName(m, n, s.skipOthers(m) || s.disputed() != nil)
+		s.matchSubtitles(m.Type)
 		s.nameFilm(m, n)
 	case Movies:
 		s.readFilms("")
+		s.matchSubtitles(m.Type)
 		s.nameLooseFilms(n)
 	case Music:
 		for _, v := range s.videos {
@@ -124,7 +128,7 @@ func (s *survey) shownScheme() medianame.Scheme {
 }
 
 func (s *survey) folderName(m Metadata, n naming, inDoubt bool) string {
-	if inDoubt {
+	if inDoubt || isHeap(s.name.Title) && s.name.Year == 0 && m.Given.Title == "" {
 		return ""
 	}
 	if s.season != NoSeason && m.Type == TVShow {
@@ -135,8 +139,22 @@ func (s *survey) folderName(m Metadata, n naming, inDoubt bool) string {
 	if own := s.name.IDs; own != (IDs{}) && firstIDs(own, m.IDs) == m.IDs {
 		f.IDs = own
 	}
-	name, _ := n.choose(filepath.Base(s.dir), func(s medianame.Scheme) (string, error) { return s.FolderName(f) })
+	name, _ := n.folder(filepath.Base(s.dir), f)
 	return name
+}
+
+// folder is choose for a show's or a film's folder. Plex lets an edition have a
+// folder of its own, which is not to be merged with the film's.
+func (n naming) folder(current string, f medianame.Folder) (string, error) {
+	return n.choose(current, func(s medianame.Scheme) (string, error) {
+		name, err := s.FolderName(f)
+		if before, rest, ok := strings.Cut(current, " {edition-"); ok && s == medianame.Plex {
+			if _, after, _ := strings.Cut(rest, "}"); before+after == name {
+				return current, err
+			}
+		}
+		return name, err
+	})
 }
 
 // tellApart returns the videos that need their version in their name, because others
@@ -189,11 +207,16 @@ func (v *video) reserve() (n int) {
 	for _, s := range v.sidecars {
 		n = max(n, len(s.Suffix))
 	}
+	if v.toDir != v.dir { // else the name may be right as it is, and they would stay
+		for _, s := range v.subtitles {
+			n = max(n, len(s.suffix))
+		}
+	}
 	return n
 }
 
 func (s *survey) skipped() []Skip {
-	skipped := s.passed
+	skipped := append(s.strandedSubtitles(), s.passed...)
 	for _, dir := range s.unreadable {
 		skipped = append(skipped, Skip{strings.TrimSuffix(dir, "/"), "the folder cannot be read; check its permissions"})
 	}

@@ -15,15 +15,15 @@ import (
 // Few names, so that random folders are full of duplicates and collisions.
 var (
 	messyEpisode = [][]string{
-		{"", "", "Season 01/", "season 01/", "Season 1/", "Season 02/", "Show.S01.720p/", "Extras/"},
-		{"Show - ", "Show - ", "show.", "Show.2019.", "Other.", "[Grp] Show - ", ""},
+		{"", "", "Season 01/", "season 01/", "Season 1/", "Season 02/", "Show.S01.720p/", "Show.S01E01.720p/", "Subs/", "Extras/"},
+		{"Show - ", "Show - ", "show.", "Show.2019.", "Show (2019) - ", "Other.", "[Grp] Show - ", ""},
 		{"S01E01", "S01E02", "s01e01", "S01E01E02", "S01E01-E02", "1x02", "S02E01", "01", "03", "2020-01-31"},
 		{"", "", " - Fog", ".Low.Tide.720p", " [720p]", ".1080p", " - part1"},
 	}
 	messyFilm = [][]string{
-		{"", "", "Heat (1995)/", "heat (1995)/", "Heat.1995.720p/", "Heat (1995) {tmdb-1}/", "Up (2009)/", "Kids/", "Heat/CD1/", "Extras/"},
+		{"", "", "Heat (1995)/", "heat (1995)/", "Heat.1995.720p/", "Heat (1995) {tmdb-1}/", "Up (2009)/", "Kids/", "Heat/CD1/", "Heat.1995.720p/Subs/", "Extras/"},
 		{"Heat (1995)", "Heat (1995)", "heat.1995", "HEAT.1995", "Heat.1986", "Heat", "Up.2009", "Up (2009)", "movie"},
-		{"", "", ".720p", " - 720p", ".1080p", ".Extended", " {edition-Extended}", " - Extended", ".CD1", " - part1"},
+		{"", "", ".720p", " {tmdb-1}", " - 720p", ".1080p", ".Extended", " {edition-Extended}", " - Extended", ".CD1", " - part1"},
 	}
 	messyEndings = []string{
 		".mkv", ".mkv", ".mkv", ".mkv", ".avi", ".srt", ".en.srt", ".EN.srt", "-thumb.jpg", ".trickplay/1.jpg", ".mkv=-> ../x.mkv",

@@ -123,6 +123,9 @@ var showCases = map[string]tidyCase{
 	"an episode list places absolute numbers": {folder: "Show", hints: smm.Hints{Episodes: seasonsOf(100, 40)}, files: []string{
 		"[Group] Show - 137 [1080p].mkv → Season 02/Show - S02E37.mkv", "[Group] Show - 141 [1080p].mkv ✗ which season",
 	}},
+	"a bare number that no season reaches counts from the start": {folder: "Show", hints: smm.Hints{Episodes: seasonsOf(12, 12)}, files: []string{
+		"14.mkv → Season 02/Show - S02E02.mkv", "03.mkv ✗ ; put it in a season's folder",
+	}},
 	"a count goes on in the next season's folder": {folder: "Show", hints: smm.Hints{Episodes: seasonsOf(12, 12)}, files: []string{
 		"Season 2/[Group] Show - 14.mkv → Season 02/Show - S02E02.mkv",
 	}},
@@ -170,6 +173,35 @@ var showCases = map[string]tidyCase{
 		"S01E01.mkv=-> ../store/1.mkv ✗ relative link",
 		"Season 01/S01E02.mkv=-> ../../store/2.mkv → Season 01/Show - S01E02.mkv",
 		"S01E03.mkv ✗ would break", "latest=-> S01E03.mkv",
+	}},
+	"subtitles that are no sidecars become them": {folder: "Show", files: []string{
+		"Show.S01E01-GRP.mkv → Season 01/Show - S01E01.mkv", "Subs/Show.S01E01-GRP/2_English.srt → Season 01/Show - S01E01.2.English.srt",
+		"Subs/Show.S01E01-GRP.idx → Season 01/Show - S01E01.idx", "Show.1x01.HDTV.pt-BR.forced.srt → Season 01/Show - S01E01.pt-BR.forced.srt",
+		"Show.S01E02.720p/abc.mkv → Season 01/Show - S01E02.mkv", "Show.S01E02.720p/Subs/Dutch.srt → Season 01/Show - S01E02.Dutch.srt",
+		"Show.S01E03.mkv → Season 01/Show - S01E03.mkv", "Show.S01E03.srt → Season 01/Show - S01E03.srt", "Show.1x03.srt → Season 01/Show - S01E03.Show.1x03.srt",
+		"Show.S01E03_de.srt → Season 01/Show - S01E03.de.srt", "Show.S01E03 (English).srt → Season 01/Show - S01E03.English.srt",
+		"Subs/English.srt ✗ which video", "Other.S01E01.srt", "Show.S01E09.srt",
+	}},
+	"a tidy episode leaves its subtitle folder alone":  {folder: "Show", files: []string{"Season 01/Show - S01E01.mkv", "Season 01/Subs/Show - S01E01.en.srt"}},
+	"a lone stranger does not take the folder's title": {folder: "Show", hints: smm.Hints{Title: "Show"}, files: []string{"Other.Show.S01E01.mkv ✗ another show"}},
+	"a run of episodes does, if it is given": {folder: "Tide", hints: smm.Hints{Title: "Tide"}, files: []string{
+		"Marea.S01E01.mkv → Season 01/Tide - S01E01.mkv", "Marea.S01E02.mkv → Season 01/Tide - S01E02.mkv",
+	}},
+	"short spellings of the title": {folder: "Küste - Night Rescue Unit (UK)", files: []string{
+		"Kueste.Night.Rescue.Unit.UK.S01E01.mkv → Season 01/Küste - Night Rescue Unit (UK) - S01E01.mkv",
+		"Küste.Night.Rescue.Unit.S01E02.mkv → Season 01/Küste - Night Rescue Unit (UK) - S01E02.mkv",
+		"Küste.Night.Rescue.Unit.US.S01E03.mkv ✗ another show",
+	}},
+	"long spellings of the title": {folder: "Coast NRU", files: []string{
+		"Coast.NRU.S01E01.mkv → Season 01/Coast NRU - S01E01.mkv", "Coast.Night.Rescue.Unit.S01E02.mkv → Season 01/Coast NRU - S01E02.mkv",
+		"Marvels.Coast.NRU.S01E03.mkv → Season 01/Coast NRU - S01E03.mkv", "Coast.S01E04.mkv ✗ another show",
+	}},
+	"the show's name after the number is no title": {folder: "Show", files: []string{
+		"Season 1/01 - Show.mkv → Season 01/Show - S01E01.mkv", "Season 1/02 - Show - Fog.mkv → Season 01/Show - S01E02 - Fog.mkv",
+		"Show - 1x03 - Show.mkv → Season 01/Show - S01E03 - Show.mkv",
+	}},
+	"right, with the year or an ellipsis": {folder: "Show (2019)", files: []string{
+		"Season 01/Show (2019) - s01e01 - Fog.mkv", "Season 01/Show (2019) - S01E02.mkv", "Season 01/Show - S01E03 - ...And Rain.mkv",
 	}},
 	"music is left alone": {folder: "Album", hints: smm.Hints{Type: smm.Music}, files: []string{"01.flac", "Clip.S01E01.mkv ✗ music"}},
 }
@@ -220,7 +252,34 @@ var filmCases = map[string]tidyCase{
 	}},
 	"a film is not parted from its extras or subtitles": {folder: "Films", hints: looseFilms, files: []string{
 		"Heat.1995/Heat.1995.mkv → Heat.1995/Heat (1995).mkv", "Heat.1995/Extras/Sets.mkv ✗ extra",
-		"Up.2009/Up.2009.mkv → Up.2009/Up (2009).mkv", "Up.2009/Subs/English.srt",
+		"Up.2009/Up.2009.mkv → Up (2009)/Up (2009).mkv", "Up.2009/Subs/English.srt → Up (2009)/Up (2009).English.srt",
+		"Ran.1985/Ran.1985.CD1.avi → Ran.1985/Ran (1985) - part1.avi", "Ran.1985/Ran.1985.CD2.avi → Ran.1985/Ran (1985) - part2.avi", "Ran.1985/Subs/English.srt",
+		"Tide.1999.720p.mkv → Tide (1999)/Tide (1999).mkv", "Tide.1999.DVDRip.de.srt → Tide (1999)/Tide (1999).de.srt", "Ebb.2001.srt",
+	}},
+	"a film's own subtitle folder stays with it": {folder: "Tide (1999)", files: []string{
+		"Tide.1999.mkv → Tide (1999).mkv", "Subs/English.srt", "Subs/Tide.1999.idx → Tide (1999).idx",
+	}},
+	"another title and year are another film, whatever is given": {folder: "Heat", hints: smm.Hints{Title: "Heat", Year: 1995, Type: smm.Movie}, files: []string{
+		"Up.2009.avi ✗ another film",
+	}},
+	"a given title and year translate a film of that year": {folder: "Tide", hints: smm.Hints{Title: "Tide", Year: 1999}, files: []string{
+		"Gezeiten.1999.mkv → Tide (1999).mkv",
+	}},
+	"a film under its longer title": {folder: "Tide (1999)", files: []string{"Tide.Turn.of.Fortune.1999.mkv → Tide (1999).mkv"}},
+	"but not one of its volumes":    {folder: "Tide (1999)", files: []string{"Tide.Vol.II.1999.mkv ✗ another film"}},
+	"a film in 3D stays marked": {folder: "Tide (1999)", scheme: medianame.Kodi, files: []string{
+		"Tide.1999.1080p.mkv → Tide (1999).mkv", "Tide.1999.3D.HSBS.1080p.mkv → Tide (1999) - 3D HSBS.mkv",
+	}},
+	"an .nfo of another film is named as the cause": {folder: "Heat", hints: smm.Hints{Type: smm.Movie, Title: "Heat", Year: 1995}, files: []string{
+		"Heat.mkv ✗ its .nfo is for", "Heat.nfo" + filmNFO("<title>Up</title><year>2009</year>"), "Up.2009.avi ✗ it is named for",
+	}},
+	"a theme and a folder of artwork follow their film": {folder: "Films", files: []string{
+		"Tide/Tide.1999.mkv → Tide (1999)/Tide (1999).mkv", "Tide/theme.mp3 → Tide (1999)/theme.mp3", "Tide/extrafanart/1.jpg → Tide (1999)/extrafanart/1.jpg",
+	}},
+	"one film among downloads is loose": {folder: "Downloads", files: []string{"turn.of.the.tide.ii.1999.mkv → Turn of the Tide II (1999)/Turn of the Tide II (1999).mkv"}},
+	"right, with IDs, a version or an edition's folder": {folder: "Films", files: []string{
+		"Tide (1999) {tmdb-7}/Tide (1999) {tmdb-7}.mkv", "Ebb (2001) [imdbid-tt0000007]/Ebb (2001) [imdbid-tt0000007].mkv",
+		"Fog (1980)/Fog (1980) - 1080p.mkv", "Fog (1980) {edition-Final Cut}/Fog (1980) {edition-Final Cut}.mkv",
 	}},
 	"a film that its folder contradicts is skipped": {folder: "Films", hints: looseFilms, files: []string{
 		"Heat (1995)/Heat.1986.mkv ✗ its folder", "Up (2009)/Up (2009).mkv", "Up (2009)/Cars.2006.mkv ✗ its folder",
@@ -265,6 +324,8 @@ func TestSuggestedFolderName(t *testing.T) {
 		{"Show/Staffel 1", "S01E01.mkv", smm.Hints{}, "", "Season 01"},
 		{"Show (2019)", "Other.S01E01.mkv", smm.Hints{}, "", ""},
 		{"Films", "Heat.1995.mkv", looseFilms, "", ""},
+		{"Downloads", "Show.S01E01.mkv", smm.Hints{}, "", ""},
+		{"Heat (1995) {edition-Extended}", "Heat.1995.mkv", smm.Hints{}, "", "Heat (1995) {edition-Extended}"},
 	} {
 		s := newShelf(t, false, c.folder, c.file)
 		s.recognize(c.hints)

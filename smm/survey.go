@@ -31,10 +31,11 @@ type survey struct {
 	discs      bool
 	tracks     []string
 	links      []string
+	subtitles  []*subtitle
 
 	nfos     map[string]*nfo    // each folder's tvshow.nfo or movie.nfo
 	artwork  map[string][]Entry // each folder's pictures, .nfo files and subtitles that are no sidecars
-	anchored map[string]bool    // folders with extras, or a folder of subtitles, in them
+	anchored map[string]bool    // folders with extras, or subtitles of no known video, below them
 }
 
 // A video is one episode or film on the disk, and what is worked out about it.
@@ -42,6 +43,7 @@ type video struct {
 	dir, stem string
 	files     []Entry // several if they differ only in their extension, and so share sidecars
 	sidecars  []Sidecar
+	subtitles []*subtitle
 	nfo       nfo
 
 	episode   medianame.Episode
@@ -148,7 +150,7 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 	}
 	for _, e := range entries {
 		if e.Kind.IsFile() && !owned[e.Name] && !strings.HasPrefix(e.Name, ".") {
-			s.addOther(dir, e, len(byStem) > 0, reads)
+			s.addOther(dir, e, reads)
 		}
 	}
 	return subfolders
@@ -198,7 +200,7 @@ func (s *survey) addVideo(dir string, e Entry, byStem map[string]*video) {
 }
 
 // addOther notes a file that is no video's sidecar.
-func (s *survey) addOther(dir string, e Entry, besideVideo bool, reads map[string]*nfo) {
+func (s *survey) addOther(dir string, e Entry, reads map[string]*nfo) {
 	name := strings.ToLower(e.Name)
 	if (name == "movie.nfo" || name == "tvshow.nfo" && dir == "") && s.nfos[dir] == nil {
 		s.nfos[dir] = &nfo{}
@@ -206,17 +208,18 @@ func (s *survey) addOther(dir string, e Entry, besideVideo bool, reads map[strin
 	}
 	switch path.Ext(name) {
 	case ".nfo", ".jpg", ".jpeg", ".png", ".webp", ".tbn":
+		if above, own := path.Split(strings.TrimSuffix(dir, "/")); strings.EqualFold(own, "extrafanart") || strings.EqualFold(own, "extrathumbs") {
+			dir, e.Name = above, own+"/"+e.Name
+		}
 		if name != "tvshow.nfo" {
 			s.artwork[dir] = append(s.artwork[dir], e)
 		}
 	case ".srt", ".ass", ".ssa", ".sub", ".idx", ".sup", ".vtt":
-		if besideVideo {
+		s.subtitles = append(s.subtitles, &subtitle{Entry: e, dir: dir})
+	case ".mp3", ".flac", ".m4a", ".m4b", ".aac", ".ogg", ".opus", ".wav", ".wma", ".aif", ".aiff", ".ape", ".wv", ".dsf":
+		if Stem(name) == "theme" {
 			s.artwork[dir] = append(s.artwork[dir], e)
 		} else {
-			s.anchor(dir)
-		}
-	case ".mp3", ".flac", ".m4a", ".m4b", ".aac", ".ogg", ".opus", ".wav", ".wma", ".aif", ".aiff", ".ape", ".wv", ".dsf":
-		if Stem(name) != "theme" {
 			s.tracks = append(s.tracks, dir+e.Name)
 		}
 	}

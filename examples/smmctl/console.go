@@ -101,7 +101,7 @@ var commandWords = strings.NewReplacer(
 	"use the ID that begin-rename-task gave; list-rename-tasks lists them", `"smmctl tasks" lists the IDs`,
 	"set skipMissing", "add -skip-missing",
 	"give its type:", "give its type with -type:",
-	"give the show's episodes", "give the seasons' lengths with -seasons",
+	"give the show's episodes from season 1 on", "give the seasons' lengths with -seasons",
 	"give the title and year", "give -title and -year",
 	"give the title", "give -title",
 )

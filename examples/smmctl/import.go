@@ -150,10 +150,10 @@ func readCache(r io.Reader) (folder string, hints smm.Hints, err error) {
 	}
 	switch {
 	case c.Type == "tvshow-folder", c.Type == "" && c.Show.Name != "":
-		hints = c.Show.hints(smm.TVShow)
+		hints, err = c.Show.hints(smm.TVShow)
 		hints.Episodes, hints.Files = c.Show.episodes(), c.mediaFiles()
 	case c.Type == "movie-folder", c.Type == "" && c.Film.Name != "":
-		hints = c.Film.hints(smm.Movie)
+		hints, err = c.Film.hints(smm.Movie)
 	case c.Type == "music-folder":
 		hints.Type = smm.Music
 	case c.Type == "":
@@ -161,25 +161,30 @@ func readCache(r io.Reader) (folder string, hints smm.Hints, err error) {
 	default:
 		return "", hints, fmt.Errorf("its type %s is none of tvshow-folder, movie-folder and music-folder", smm.Quote(c.Type))
 	}
-	return systemPath(c.Folder, runtime.GOOS), hints, nil
+	return systemPath(c.Folder, runtime.GOOS), hints, err
 }
 
-func (t cachedTitle) hints(kind smm.Type) smm.Hints {
+func (t cachedTitle) hints(kind smm.Type) (smm.Hints, error) {
 	hints := smm.Hints{Type: kind, Title: t.Name}
 	for digits := range strings.FieldsFuncSeq(t.AirDate, func(r rune) bool { return r < '0' || r > '9' }) {
 		if len(digits) == 4 && digits[0] != '0' && hints.Year == 0 {
 			hints.Year, _ = strconv.Atoi(digits)
 		}
 	}
-	id, err := strconv.ParseUint(strings.Trim(string(t.ID), `" `), 10, 32)
+	text := strings.Trim(string(t.ID), `" `)
+	id, err := strconv.ParseUint(text, 10, 32)
 	switch database := strings.ToUpper(strings.TrimSpace(t.Database)); {
-	case err != nil || id == 0:
+	case text == "" || text == "null" || text == "0" || database == "":
+	case err != nil:
+		return hints, fmt.Errorf("its id %s is not a number; correct it, or open its folder in the app again", smm.Quote(text))
 	case database == "TMDB":
 		hints.IDs.TMDB = strconv.FormatUint(id, 10)
 	case database == "TVDB":
 		hints.IDs.TVDB = strconv.FormatUint(id, 10)
+	default:
+		return hints, fmt.Errorf("its database %s is neither TMDB nor TVDB; correct it, or open its folder in the app again", smm.Quote(t.Database))
 	}
-	return hints
+	return hints, nil
 }
 
 func (t cachedTitle) episodes() (episodes []smm.Episode) {

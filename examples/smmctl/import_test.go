@@ -63,7 +63,10 @@ func TestReadCache(t *testing.T) {
 			t.Errorf("%s: %v (-want +got):\n%s", text, err, diff)
 		}
 	}
-	for text, word := range map[string]string{"": "not JSON", "[]": "not JSON", "{}": "mediaFolderPath", `{"mediaFolderPath": "/a", "type": "book"}`: `"book"`} {
+	for text, word := range map[string]string{
+		"": "not JSON", "[]": "not JSON", "{}": "mediaFolderPath", `{"mediaFolderPath": "/a", "type": "book"}`: `"book"`,
+		strings.Replace(cachedShow, "TMDB", "TMBD", 1): `"TMBD"`, strings.Replace(cachedShow, "123", "12x", 1): `"12x"`,
+	} {
 		if _, _, err := readCache(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), word) {
 			t.Errorf("%q: want an error with %q, got %v", text, word, err)
 		}

@@ -13,10 +13,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/folderkit/folderkit/examples/internal/version"
 )
 
 const usage = `Usage: smmctl COMMAND [flags] ARG...
@@ -60,7 +61,7 @@ func run(args []string) int {
 		fmt.Fprint(c.out, usage)
 		return 0
 	case name == "-version" || name == "--version":
-		fmt.Fprintln(c.out, "smmctl", version())
+		fmt.Fprintln(c.out, "smmctl", version.String())
 		return 0
 	case name == "parse":
 		return c.exitCode(parse(args, os.Stdin, os.Stdout, os.Stderr))
@@ -86,13 +87,6 @@ func (c *console) exitCode(err error) int {
 		c.fail(err)
 	}
 	return 1
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // A commandLine is one command's flags and arguments.

@@ -24,14 +24,9 @@ type history struct {
 }
 
 // open adds -state to a command's flags, parses them, and opens the store.
-func (l *commandLine) open(ctx context.Context, args []string, check ...func(operands []string) error) (*history, []string, error) {
+func (l *commandLine) open(ctx context.Context, args []string) (*history, []string, error) {
 	dir := state.Flag(l.FlagSet)
 	operands, err := l.parse(args)
-	for _, check := range check {
-		if err == nil {
-			err = check(operands)
-		}
-	}
 	if err != nil {
 		return nil, nil, err
 	}

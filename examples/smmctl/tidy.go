@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/folderkit/folderkit/examples/internal/datadir"
 	"github.com/folderkit/folderkit/examples/internal/state"
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
@@ -45,17 +46,26 @@ func tidy(ctx context.Context, c *console, args []string) error {
 	line.StringVar(&t.hints.Title, "title", "", "the show's or film's `title`, for one DIR")
 	line.IntVar(&t.hints.Year, "year", 0, "the show's or film's `year`, for one DIR")
 	line.Func("seasons", "the seasons' `lengths`, such as 12,13,24, which place \"Show - 27\"; for one DIR", t.setSeasons)
-	h, dirs, err := line.open(ctx, args, func(dirs []string) error {
-		if len(dirs) > 1 && (t.hints.Title != "" || t.hints.Year != 0 || t.hints.Episodes != nil) {
-			return line.refuse("-title, -year and -seasons describe one DIR")
-		}
-		return nil
-	})
+	stateDir := state.Flag(line.FlagSet)
+	dirs, err := line.parse(args)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
-	t.history = h
+	if len(dirs) > 1 && (t.hints.Title != "" || t.hints.Year != 0 || t.hints.Episodes != nil) {
+		return line.refuse("-title, -year and -seasons describe one DIR")
+	}
+	t.history = &history{console: c, dir: *stateDir}
+	if !t.apply && isUnused(*stateDir) {
+		// A preview leaves nothing behind, not even an empty history.
+		if *stateDir, err = os.MkdirTemp("", "smmctl"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(*stateDir)
+	}
+	if t.Store, err = state.OpenStore(ctx, *stateDir); err != nil {
+		return err
+	}
+	defer t.Close()
 
 	dirs = t.folders(dirs)
 	if len(dirs) == 0 && t.failed == 0 {
@@ -73,6 +83,21 @@ func tidy(ctx context.Context, c *console, args []string) error {
 		return errReported
 	}
 	return nil
+}
+
+// isUnused reports whether the state folder, as -state gives it, is missing or empty.
+func isUnused(dir string) bool {
+	var err error
+	if dir == "" {
+		dir, err = datadir.Path()
+	} else {
+		dir, err = new(osfs.FS).Resolve(dir)
+	}
+	var entries []os.DirEntry
+	if err == nil {
+		entries, err = os.ReadDir(dir)
+	}
+	return len(entries) == 0 && (err == nil || errors.Is(err, os.ErrNotExist))
 }
 
 func (t *tidier) setType(text string) error {
@@ -262,12 +287,32 @@ func (t *tidier) applyOne(ctx context.Context, dir string) (o outcome) {
 		}
 	}
 	if o.newName != "" {
-		task, err := svc.RenameFolder(ctx, dir, filepath.Join(filepath.Dir(dir), o.newName))
-		if o.err = err; err == nil {
-			t.tasks = append(t.tasks, task.ID)
+		to := filepath.Join(filepath.Dir(dir), o.newName)
+		task, err := svc.RenameFolder(ctx, dir, to)
+		if o.err = err; err != nil {
+			return o
+		}
+		t.tasks = append(t.tasks, task.ID)
+		// Jellyfin's editions start with the folder's name, so they follow it.
+		if m.Type == smm.Movie && medianame.SchemeOf(to) == medianame.Jellyfin {
+			next := t.applyOne(ctx, to)
+			o.renames, o.err = joinRenames(o.renames, next.renames), next.err
 		}
 	}
 	return o
+}
+
+// joinRenames returns what two rounds of renames do together.
+func joinRenames(first, then []smm.Rename) []smm.Rename {
+	all := slices.Clone(first)
+	for _, r := range then {
+		if i := slices.IndexFunc(first, func(f smm.Rename) bool { return f.To == r.From }); i >= 0 {
+			all[i].To = r.To
+		} else {
+			all = append(all, r)
+		}
+	}
+	return all
 }
 
 // manyFiles is where one folder's files get the bar, in place of the folders.

@@ -29,8 +29,19 @@ Nothing was changed. Add -apply to rename.
 		t.Errorf("output (-want +got):\n%s", diff)
 	}
 	h.holds(before)
+	if _, err := os.Stat(h.state); err == nil {
+		t.Error("the preview made a state folder")
+	}
 	h.says(h.run(0, "tasks"), "No tasks.")
+	h.run(0, "tidy", "Show", "-title", "Given")
 	h.says(h.run(0, "tidy", "Show"), "[tvshow: Show]") // so the title was not stored
+}
+
+func TestJellyfinEditionsFollowTheFolderInOneRun(t *testing.T) {
+	h := newHome(t, "Tide (1999) {tmdb-7}/Tide.1999.Extended.mkv")
+	want := "Tide (1999) [tmdbid-7] - Extended.mkv"
+	h.says(h.run(0, "tidy", "-apply", "-rename-folder", "-naming", "jellyfin", "Tide (1999) {tmdb-7}"), want, "Renamed 1 file in")
+	h.holds(smmtest.Tree{"Tide (1999) [tmdbid-7]/" + want: "Tide (1999) {tmdb-7}/Tide.1999.Extended.mkv"})
 }
 
 func TestTidyALibraryAndUndoIt(t *testing.T) {

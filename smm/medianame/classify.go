@@ -11,6 +11,13 @@ func IsUnfinished(name string) bool {
 	return oneOf(extension(name), "part", "partial", "crdownload", "download", "!qb", "!ut", "!bt", "bc!", "aria2", "filepart")
 }
 
+// IsSubtitleLabel reports whether a word in a subtitle's name gives its language or
+// its kind, as "English" and "forced" do.
+func IsSubtitleLabel(word string) bool {
+	n := newName(word)
+	return len(n.tokens) == 1 && (n.at(0).is(language) || oneOf(n.at(0).text, "english", "forced", "sdh", "hi", "cc", "default"))
+}
+
 func isVideoExtension(ext string) bool {
 	switch ext {
 	case "mkv", "mp4", "avi", "m4v", "mov", "wmv", "mpg", "mpeg", "mpe", "m2v", "ts", "m2ts", "mts", "webm", "flv",

@@ -78,7 +78,21 @@ func (n *name) edition(from, year int) string {
 			labels = append(labels, "Director's Cut")
 		}
 	}
-	return strings.Join(labels, " ")
+	return strings.Join(append(labels, n.stereo(from)...), " ")
+}
+
+// stereo returns "3D" and its layout, such as "HSBS", if they stand at token i or
+// after. Players know from these words alone that a file holds two pictures.
+func (n *name) stereo(i int) (labels []string) {
+	if i >= len(n.tokens) {
+		return nil
+	}
+	for word := range strings.FieldsFuncSeq(n.lower[n.at(i).start:], func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if word == "3d" && labels == nil || len(labels) == 1 && oneOf(word, "sbs", "hsbs", "fsbs", "tab", "htab", "ftab", "ou", "hou", "mvc") {
+			labels = append(labels, strings.ToUpper(word))
+		}
+	}
+	return labels
 }
 
 // editionLabel reads the free text in "Film (1999) - Black and Chrome", which

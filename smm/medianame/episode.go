@@ -1,6 +1,7 @@
 package medianame
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,6 +70,10 @@ func ParseEpisode(path, show string) Episode {
 	}
 	if e.Show == "" {
 		e.Show, e.ShowFromFolder = above.show, above.show != ""
+		// In "01 - Show - Title", the show's name has only changed places with the number.
+		if first, rest, _ := strings.Cut(e.Title, dash); first != "" && Key(first) == Key(cmp.Or(show, above.show)) {
+			e.Title = rest
+		}
 	}
 	if e.Year == 0 && above.year != 0 && Key(e.Show) == Key(above.show) {
 		e.Year = above.year

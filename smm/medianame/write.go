@@ -50,7 +50,11 @@ func (s Scheme) EpisodeStem(e Episode, reserve int) (string, error) {
 		return "", fmt.Errorf("%w: the show has no title, or there is no room for it", ErrUnwritable)
 	}
 	head := show + dash + number
-	title := fit(portable(e.Title), room-len(show+dash))
+	title := portable(e.Title)
+	if title != "" && strings.HasPrefix(e.Title, "...") {
+		title = "..." + title // only at the start of a name do dots hide a file
+	}
+	title = fit(title, room-len(show+dash))
 	for _, title := range [...]string{title, plainer(title), ""} {
 		stem := finish(head + optional(title) + suffix)
 		back := ParseEpisode(stem+".mkv", e.Show)

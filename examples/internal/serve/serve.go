@@ -14,10 +14,11 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/folderkit/folderkit/examples/internal/version"
 	"golang.org/x/term"
 )
 
@@ -57,17 +58,9 @@ func New(name string, flags *flag.FlagSet) *Program {
 // it was.
 func (p *Program) PrintVersion(w io.Writer) bool {
 	if p.version {
-		fmt.Fprintln(w, p.name, version())
+		fmt.Fprintln(w, p.name, version.String())
 	}
 	return p.version
-}
-
-// version is the module version that the go command stamped on the build.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // Logger returns the program's log, which goes to stderr.
@@ -75,7 +68,7 @@ func (p *Program) Logger() *slog.Logger { return p.log }
 
 // NewServer returns a server with no tools yet, to pass to [Program.Serve].
 func (p *Program) NewServer(instructions string) *server.MCPServer {
-	return server.NewMCPServer(p.name, version(),
+	return server.NewMCPServer(p.name, version.String(),
 		server.WithInstructions(instructions),
 		server.WithToolCapabilities(false),
 		server.WithToolHandlerMiddleware(p.calls.track),
