@@ -29,13 +29,14 @@ func (m mediaTools) getMediaFolders(ctx context.Context, in paged) (foldersResul
 	if err != nil || after != "" && !filepath.IsAbs(after) {
 		return foldersResult{}, errCursor
 	}
-	all, err := m.tasks.Folders(ctx)
+	all, done, err := paging(m.snapshot, snapshotKey{}, after, func() ([]smm.MediaFolder, error) { return m.tasks.Folders(ctx) })
 	rest := all[sort.Search(len(all), func(i int) bool { return all[i].Path > after }):]
 	out := foldersResult{Roots: m.tasks.Library().Roots(), page: page{Total: len(all)}}
 	out.Folders, _ = fit(rest, pageBytes, func(f smm.MediaFolder) mediaFolder { return mediaFolder(f) })
 	if n := len(out.Folders); n < len(rest) {
 		out.Next = url.PathEscape(rest[n-1].Path) // JSON would not carry invalid bytes
 	}
+	done(out.page)
 	return out, err
 }
 
@@ -65,19 +66,17 @@ func (m mediaTools) recognizeFolder(ctx context.Context, in recognizeArgs) (meta
 	if in.After != "" {
 		return m.getMediaMetadata(ctx, metadataArgs{in.folderArgs, in.paged})
 	}
-	metadata, err := m.tasks.Recognize(ctx, in.Path, smm.Hints{
-		Type:  in.Type,
-		Title: string(in.Title),
-		Year:  in.Year,
-		IDs:   smm.IDs{TMDB: string(in.IDs.TMDB), TVDB: string(in.IDs.TVDB), IMDB: string(in.IDs.IMDB)},
-		Episodes: convert(in.Episodes, func(e episode) smm.Episode {
-			return smm.Episode{Season: e.Season, Episode: e.Episode, Title: string(e.Title)}
-		}),
+	return m.metadataPage(in.Path, "", func() (smm.Metadata, error) {
+		return m.tasks.Recognize(ctx, in.Path, smm.Hints{
+			Type:  in.Type,
+			Title: string(in.Title),
+			Year:  in.Year,
+			IDs:   smm.IDs{TMDB: string(in.IDs.TMDB), TVDB: string(in.IDs.TVDB), IMDB: string(in.IDs.IMDB)},
+			Episodes: convert(in.Episodes, func(e episode) smm.Episode {
+				return smm.Episode{Season: e.Season, Episode: e.Episode, Title: string(e.Title)}
+			}),
+		})
 	})
-	if err != nil {
-		return metadataResult{}, err
-	}
-	return metadataPage(metadata, "")
 }
 
 type metadataArgs struct {
@@ -102,24 +101,25 @@ type mediaFile struct {
 }
 
 func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (metadataResult, error) {
-	metadata, err := m.tasks.Metadata(ctx, in.Path)
+	return m.metadataPage(in.Path, in.After, func() (smm.Metadata, error) { return m.tasks.Metadata(ctx, in.Path) })
+}
+
+func (m mediaTools) metadataPage(path, after string, fresh func() (smm.Metadata, error)) (metadataResult, error) {
+	md, done, err := paging(m.snapshot, snapshotKey{path: path}, after, fresh)
 	if err != nil {
 		return metadataResult{}, err
 	}
-	return metadataPage(metadata, in.After)
-}
-
-func metadataPage(m smm.Metadata, after string) (out metadataResult, err error) {
 	p := newPager(after)
-	out = metadataResult{
-		MediaFolderPath: m.Folder,
-		Type:            m.Type,
-		Title:           m.Title,
-		Year:            m.Year,
-		IDs:             ids{label(m.IDs.TMDB), label(m.IDs.TVDB), label(m.IDs.IMDB)},
-		MediaFiles:      take(p, m.Files, pageBytes, newMediaFile),
+	out := metadataResult{
+		MediaFolderPath: md.Folder,
+		Type:            md.Type,
+		Title:           md.Title,
+		Year:            md.Year,
+		IDs:             ids{label(md.IDs.TMDB), label(md.IDs.TVDB), label(md.IDs.IMDB)},
+		MediaFiles:      take(p, md.Files, pageBytes, newMediaFile),
 	}
-	out.page, err = p.finish(len(m.Files))
+	out.page, err = p.finish(len(md.Files))
+	done(out.page)
 	return out, err
 }
 

@@ -3,6 +3,8 @@ package mcpadapter
 import (
 	"context"
 	"errors"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/folderkit/folderkit/renametask"
@@ -36,17 +38,12 @@ type conflict struct {
 	Reason string `json:"reason"`
 }
 
-type taskRevision struct {
-	id       string
-	revision int
-}
-
 func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewResult, error) {
 	task, err := m.tasks.Task(ctx, in.TaskID)
 	if err != nil {
 		return previewResult{}, err
 	}
-	preview, err := m.previews.get(taskRevision{task.ID, task.Revision}, in.After, func() (renametask.Preview, error) {
+	preview, done, err := paging(m.snapshot, snapshotKey{taskID: task.ID, revision: task.Revision}, in.After, func() (renametask.Preview, error) {
 		return m.tasks.Preview(ctx, task.ID)
 	})
 	if err != nil {
@@ -64,7 +61,7 @@ func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewR
 	})
 	out.Renames = take(p, preview.Renames, pageBytes, newRename)
 	out.page, err = p.finish(len(preview.Renames))
-	m.previews.keep(taskRevision{task.ID, preview.Task.Revision}, preview, out.page)
+	done(out.page)
 	return out, err
 }
 
@@ -89,16 +86,24 @@ type taskSummary struct {
 	UpdatedAt       string           `json:"updatedAt"`
 }
 
+// maxTasks short summaries about fill a page.
+const maxTasks = pageBytes / 160
+
 func (m mediaTools) listRenameTasks(ctx context.Context, in historyArgs) (historyResult, error) {
-	// No summary is as short as 100 bytes, so this is always more than a page.
-	tasks, total, err := m.tasks.Tasks(ctx, renametask.ListOptions{Folder: in.MediaFolderPath, After: in.After, Limit: pageBytes / 100})
-	if errors.Is(err, renametask.ErrTaskNotFound) {
-		return historyResult{}, errCursor
+	// The cursor is the last task and the total, which only the first page counts.
+	last, counted, _ := strings.Cut(in.After, "/")
+	tasks, total, err := m.tasks.Tasks(ctx, renametask.ListOptions{Folder: in.MediaFolderPath, After: last, Limit: maxTasks + 1})
+	if in.After != "" && (err == nil || errors.Is(err, renametask.ErrTaskNotFound)) {
+		if n, atoiErr := strconv.Atoi(counted); err == nil && atoiErr == nil {
+			total = n
+		} else {
+			return historyResult{}, errCursor
+		}
 	}
 	out := historyResult{page: page{Total: total}}
-	out.Tasks, _ = fit(tasks, pageBytes, newTaskSummary)
+	out.Tasks, _ = fit(tasks[:min(len(tasks), maxTasks)], pageBytes, newTaskSummary)
 	if n := len(out.Tasks); n < len(tasks) {
-		out.Next = tasks[n-1].ID
+		out.Next = tasks[n-1].ID + "/" + strconv.Itoa(total)
 	}
 	return out, err
 }

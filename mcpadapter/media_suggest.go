@@ -43,23 +43,18 @@ func (m mediaTools) suggestRenames(ctx context.Context, in suggestArgs) (suggest
 			return suggestResult{}, fmt.Errorf("%w: naming: %w", smm.ErrInvalidInput, err)
 		}
 	}
-	var (
-		suggestion renametask.Suggestion
-		err        error
-	)
+	// Only the first page opens a task, whose ID the cursor carries on.
 	taskID, after, _ := strings.Cut(in.After, "@")
-	switch {
-	case in.After == "":
-		suggestion, err = m.tasks.Suggest(ctx, in.MediaFolderPath, scheme)
-	case after == "":
-		err = errCursor
-	default:
-		// Only the first page opens a task, whose ID the cursor carries on.
-		suggestion, err = m.suggestions.get(suggestionKey{in.MediaFolderPath, taskID}, after, func() (renametask.Suggestion, error) {
-			again, err := m.suggestOnly(ctx, in.MediaFolderPath, scheme)
-			return renametask.Suggestion{Suggestion: again, TaskID: taskID}, err
-		})
+	if in.After != "" && after == "" {
+		return suggestResult{}, errCursor
 	}
+	suggestion, done, err := paging(m.snapshot, snapshotKey{path: in.MediaFolderPath, taskID: taskID}, after, func() (renametask.Suggestion, error) {
+		if after == "" {
+			return m.tasks.Suggest(ctx, in.MediaFolderPath, scheme)
+		}
+		again, err := m.suggestOnly(ctx, in.MediaFolderPath, scheme)
+		return renametask.Suggestion{Suggestion: again, TaskID: taskID}, err
+	})
 	if err != nil {
 		return suggestResult{}, err
 	}
@@ -71,11 +66,9 @@ func (m mediaTools) suggestRenames(ctx context.Context, in suggestArgs) (suggest
 	if out.page, err = p.finish(len(suggestion.Renames)); out.Next != "" {
 		out.Next = out.TaskID + "@" + out.Next
 	}
-	m.suggestions.keep(suggestionKey{in.MediaFolderPath, out.TaskID}, suggestion, out.page)
+	done(out.page)
 	return out, err
 }
-
-type suggestionKey struct{ folder, taskID string }
 
 func (m mediaTools) suggestOnly(ctx context.Context, folder string, scheme medianame.Scheme) (smm.Suggestion, error) {
 	metadata, err := m.tasks.Metadata(ctx, folder)

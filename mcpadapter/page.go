@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
 )
 
 // pageBytes is about what a model can take in as one result. Claude Code cuts
@@ -71,34 +70,6 @@ func take[From, To any](p *pager, list []From, limit int, f func(From) To) []To 
 	p.more = p.more || at < len(list)
 	p.next = append(p.next, fmt.Sprintf("%d/%d", at, len(list)))
 	return items
-}
-
-// A snapshot keeps a costly result while its pages are being read. Without it each
-// page would cost the whole.
-type snapshot[K comparable, V any] struct {
-	kept atomic.Pointer[keyed[K, V]]
-}
-
-type keyed[K comparable, V any] struct {
-	key   K
-	value V
-}
-
-// get returns what was kept for a page after the first, or else a fresh value.
-func (s *snapshot[K, V]) get(key K, after string, fresh func() (V, error)) (V, error) {
-	if kept := s.kept.Load(); after != "" && kept != nil && kept.key == key {
-		return kept.value, nil
-	}
-	return fresh()
-}
-
-// keep holds on to value if the page that was cut from it is not the last.
-func (s *snapshot[K, V]) keep(key K, value V, p page) {
-	if p.Next != "" {
-		s.kept.Store(&keyed[K, V]{key, value})
-	} else if kept := s.kept.Load(); kept != nil && kept.key == key {
-		s.kept.CompareAndSwap(kept, nil)
-	}
 }
 
 var errCursor = errors.New("invalid input: after is not the previous result's next, or the list has changed since; start again without after")

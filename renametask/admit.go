@@ -23,15 +23,13 @@ func (s *Service) admit(ctx context.Context, t Task, d *draft, renames []smm.Ren
 	}
 	c := s.newChecker(ctx, t)
 	typed, errs := make([]smm.Rename, len(renames)), make([]error, len(renames))
-	var dirs folderSet
+	var inside []smm.Rename
 	for i, r := range renames {
-		if typed[i], errs[i] = c.absolute(r); errs[i] == nil && below(t.Folder, typed[i].From) {
-			dirs.addParents(typed[i].From)
+		if typed[i], errs[i] = c.absolute(r); errs[i] == nil && len(renames) > fewEntries && below(t.Folder, typed[i].From) {
+			inside = append(inside, typed[i])
 		}
 	}
-	if len(renames) > fewEntries {
-		c.view.Preload(dirs.list)
-	}
+	c.preload(inside)
 	d.reserve(len(renames))
 	var conflicts []Conflict
 	for i, r := range renames {
@@ -82,6 +80,39 @@ func (s *Service) newChecker(ctx context.Context, t Task) *checker {
 		}
 	}
 	return c
+}
+
+// preload asks side by side for what checking renames would ask for in turn: the
+// folders on the way to their sources and destinations, and the devices of those
+// that a file leaves or enters.
+func (c *checker) preload(renames []smm.Rename) {
+	var dirs, crossed folderSet
+	for _, r := range renames {
+		from, to := parent(r.From), parent(r.To)
+		if from != to {
+			crossed.add(from)
+			crossed.add(to)
+		}
+		for _, dir := range []string{from, to} {
+			for ; !dirs.has[dir] && atOrBelow(c.task.Folder, dir); dir = parent(dir) {
+				dirs.add(dir)
+			}
+		}
+	}
+	c.view.Preload(dirs.list)
+	if len(crossed.list) <= fewCalls {
+		return
+	}
+	infos := make([]smm.Info, len(crossed.list))
+	_ = inParallel(len(infos), func(i int) error {
+		infos[i], _ = c.fs.Stat(crossed.list[i])
+		return nil
+	})
+	for i, info := range infos {
+		if info.Kind == smm.Folder {
+			c.devices[crossed.list[i]] = info.Device
+		}
+	}
 }
 
 func (c *checker) absolute(r smm.Rename) (abs smm.Rename, err error) {

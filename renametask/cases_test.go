@@ -274,9 +274,10 @@ func TestEveryConflictIsReportedAndCanBeMended(t *testing.T) {
 	w.must(w.Remove(w.ctx, id, w.at("Show/c.mkv")))
 	w.is(w.Remove(w.ctx, id, "c.mkv"), smm.ErrFileNotFound)
 	w.is(w.Remove(w.ctx, id, "../a.mkv"), smm.ErrInvalidInput)
-	w.must(w.Add(w.ctx, id, renames("x.mkv>y.mkv")...))
+	w.must(w.Add(w.ctx, id, renames("x.mkv>y.mkv", "c.mkv>d.mkv")...))
+	equal(t, "entries, as stored", w.preview(id).Renames, renames("a.mkv>x.mkv", "x.mkv>y.mkv", "c.mkv>d.mkv"))
 	w.must(w.end(id))
-	w.holds(tree{"x.mkv": "a.mkv", "y.mkv": "x.mkv", "c.mkv": "c.mkv", "z.mkv": "new"})
+	w.holds(tree{"x.mkv": "a.mkv", "y.mkv": "x.mkv", "d.mkv": "c.mkv", "z.mkv": "new"})
 }
 
 func TestLeaveSidecars(t *testing.T) {

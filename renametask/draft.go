@@ -1,6 +1,7 @@
 package renametask
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -37,6 +38,12 @@ func (d *draft) reserve(n int) {
 
 func (d *draft) push(e smm.Rename) {
 	d.entries, d.sources[e.From], d.targets[e.To] = append(d.entries, e), true, e.From
+}
+
+func (d *draft) remove(at int) {
+	delete(d.sources, d.entries[at].From)
+	delete(d.targets, d.entries[at].To)
+	d.entries = slices.Delete(d.entries, at, at+1)
 }
 
 func (d *draft) truncate(n int) {
@@ -79,7 +86,7 @@ func (tn *turn) draft(t Task) (*draft, error) {
 	if d := tn.drafts[t.ID]; d != nil && d.revision == t.Revision {
 		return d, nil
 	}
-	entries, err := tn.store.Entries(tn.ctx, t.ID)
+	entries, err := tn.storedEntries(tn.ctx, t.ID)
 	return newDraft(entries), err
 }
 
@@ -87,7 +94,23 @@ func (tn *turn) entries(t Task) ([]smm.Rename, error) {
 	if d := tn.drafts[t.ID]; d != nil && d.revision == t.Revision {
 		return d.entries, nil
 	}
-	return tn.store.Entries(tn.ctx, t.ID)
+	return tn.storedEntries(tn.ctx, t.ID)
+}
+
+// storedEntries returns a task's entries. In the store they are a log, so that no
+// change rewrites them all: one with no To takes back the earlier one of its From.
+func (s *Service) storedEntries(ctx context.Context, id string) ([]smm.Rename, error) {
+	log, err := s.store.Entries(ctx, id)
+	removed, kept := map[string]bool{}, len(log)
+	for _, e := range slices.Backward(log) {
+		if e.To == "" {
+			removed[e.From] = true
+		} else if !removed[e.From] {
+			kept--
+			log[kept] = e
+		}
+	}
+	return log[kept:], err
 }
 
 func (tn *turn) keep(t Task, d *draft) {

@@ -101,11 +101,12 @@ func (s *Service) Remove(ctx context.Context, id, from string) error {
 		if err != nil {
 			return err
 		}
-		d = newDraft(slices.Delete(slices.Clone(d.entries), at, at+1))
-		t.Files = len(d.entries)
-		if err := s.commit(ctx, &t, Update{ClearEntries: true, AddEntries: d.entries}, Change{}); err != nil {
+		removal := smm.Rename{From: d.entries[at].From}
+		t.Files--
+		if err := s.commit(ctx, &t, Update{AddEntries: []smm.Rename{removal}}, Change{}); err != nil {
 			return err
 		}
+		d.remove(at)
 		tn.keep(t, d)
 		return nil
 	})

@@ -83,7 +83,7 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 	switch {
 	case t.State == Open && t.Target == "":
 		var entries []smm.Rename
-		entries, err = f.store.Entries(f.ctx, t.ID)
+		entries, err = f.storedEntries(f.ctx, t.ID)
 		if entries = rewriteRenames(entries, nextStored); touched {
 			u.ClearEntries, u.AddEntries = true, entries
 		}

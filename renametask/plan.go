@@ -89,17 +89,6 @@ func (p *planner) moveFolder(made []string) error {
 	return p.ctx.Err()
 }
 
-func (p *planner) preload(renames []smm.Rename) {
-	var dirs folderSet
-	for _, r := range renames {
-		dirs.addParents(r.From)
-	}
-	for _, r := range renames {
-		dirs.addParents(r.To)
-	}
-	p.view.Preload(dirs.list)
-}
-
 // source finds a file under the name that the task has for it. No look-alike will
 // do: that name came from the disk, so another would be another file.
 func (p *planner) source(path string) (string, smm.Kind, error) {

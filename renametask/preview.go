@@ -68,7 +68,7 @@ func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 		plan, err := s.store.Plan(ctx, t.ID, Apply)
 		return previewOf(t, plan), err
 	}
-	entries, err := s.store.Entries(ctx, t.ID)
+	entries, err := s.storedEntries(ctx, t.ID)
 	if err != nil || t.State == Cancelled {
 		return Preview{Task: t, Action: Apply, Renames: entries}, err
 	}

@@ -74,8 +74,9 @@ type ListOptions struct {
 	Limit  int
 }
 
-// Tasks returns a page of tasks, newest first, and how many there are on all pages.
-// It does not wait for a rename.
+// Tasks returns a page of tasks, newest first. With the first page it counts how many
+// there are on all; later pages save that cost, and their total is 0. It does not
+// wait for a rename.
 func (s *Service) Tasks(ctx context.Context, opts ListOptions) (tasks []Task, total int, err error) {
 	q := Query{Within: s.lib.Roots()}
 	if opts.Folder != "" {
@@ -93,8 +94,8 @@ func (s *Service) Tasks(ctx context.Context, opts ListOptions) (tasks []Task, to
 	tasks, err = s.store.Tasks(ctx, q, opts.After, max(opts.Limit, 0))
 	if errors.Is(err, ErrTaskNotFound) {
 		return nil, 0, refuse(ErrTaskNotFound, opts.After, "after must be the last task of the page before; start again without it")
-	} else if err != nil {
-		return nil, 0, err
+	} else if err != nil || opts.After != "" {
+		return tasks, 0, err
 	}
 	total, err = s.store.Count(ctx, q)
 	return tasks, total, err

@@ -46,7 +46,7 @@ func TestTasksArePagedNewestFirst(t *testing.T) {
 	}{
 		{renametask.ListOptions{}, []string{c, top, b, a}, 4},
 		{renametask.ListOptions{Folder: w.show, Limit: 2}, []string{c, b}, 3},
-		{renametask.ListOptions{Folder: w.show, Limit: 2, After: b}, []string{a}, 3},
+		{renametask.ListOptions{Folder: w.show, Limit: 2, After: b}, []string{a}, 0},
 		{renametask.ListOptions{Folder: w.at("Gone")}, nil, 0},
 	} {
 		tasks, total, err := w.Tasks(w.ctx, test.opts)

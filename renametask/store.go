@@ -36,7 +36,8 @@ type Store interface {
 	// Count returns how many tasks match.
 	Count(ctx context.Context, q Query) (int, error)
 
-	// Entries returns a task's entries in the order in which they were added.
+	// Entries returns a task's entries in the order in which they were added. The
+	// caller owns the slice.
 	Entries(ctx context.Context, id string) ([]smm.Rename, error)
 
 	// Plan returns a task's latest plan for an action, or [ErrTaskNotFound].
@@ -59,7 +60,7 @@ type Change struct {
 type Update struct {
 	Task         Task
 	ClearEntries bool
-	AddEntries   []smm.Rename // after ClearEntries; the paths hold no NUL
+	AddEntries   []smm.Rename // after ClearEntries; the paths hold no NUL, and To may be ""
 	Plan         *Plan        // replaces the task's plan for Plan.Action
 }
 

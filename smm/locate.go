@@ -141,7 +141,7 @@ restart:
 		} else if err != nil {
 			return Place{}, err
 		}
-		if _, err := v.lib.fs.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		if err := v.checkRoot(dir); errors.Is(err, fs.ErrNotExist) {
 			return Place{Path: Join(dir, rest)}, nil
 		} else if err != nil {
 			return Place{}, unreadable(dir, err)
@@ -169,6 +169,14 @@ restart:
 		return Place{Path: dir, Found: dir, Kind: Folder}, nil
 	}
 	return Place{}, invalid(typed, "the path passes through too many links; give the real folder")
+}
+
+func (v *View) checkRoot(root string) (err error) {
+	if f := v.folder(root); !f.there {
+		_, err = v.lib.fs.Stat(root)
+		f.there = err == nil
+	}
+	return err
 }
 
 // enter splits path into a library folder and the rest. The library folder may

@@ -32,6 +32,7 @@ type View struct {
 }
 
 type folderView struct {
+	there       bool // known only of a library folder
 	probed      map[string]Entry
 	read        bool
 	entries     []Entry

@@ -41,25 +41,37 @@ func (s *Store) Tasks(ctx context.Context, q renametask.Query, after string, lim
 			return nil, err
 		}
 	}
+	table, where, args := selection(q)
+	// Mostly the tasks just before match, and fill the page at once.
+	if limit > 0 && limit < math.MaxInt32 && table == "tasks" {
+		tasks, err := collect(ctx, s, scanTask,
+			"SELECT "+taskColumns+" FROM tasks NOT INDEXED WHERE seq < ?1 AND seq >= min(?1, (SELECT max(seq) FROM tasks)) - ?2 AND "+where+" ORDER BY seq DESC LIMIT ?",
+			slices.Concat([]any{before, nearby * limit}, args, []any{limit})...)
+		if err != nil || len(tasks) == limit {
+			return tasks, err
+		}
+	}
 	if limit == 0 {
 		limit = -1
 	}
-	// The page is chosen from an index alone. "+seq" keeps SQLite from walking the
-	// whole history backwards in search of the few tasks that match.
-	from, args := selection(q)
+	// Otherwise the page is chosen from an index alone. "+seq" keeps SQLite from
+	// walking the whole history backwards in search of the few tasks that match.
 	return collect(ctx, s, scanTask,
-		"SELECT "+taskColumns+" FROM tasks WHERE seq IN (SELECT seq "+from+" AND +seq < ? ORDER BY +seq DESC LIMIT ?) ORDER BY seq DESC",
+		"SELECT "+taskColumns+" FROM tasks WHERE seq IN (SELECT seq FROM "+table+" WHERE "+where+" AND +seq < ? ORDER BY +seq DESC LIMIT ?) ORDER BY seq DESC",
 		append(args, before, limit)...)
 }
 
+// nearby is how many pages' worth of tasks are looked through in order.
+const nearby = 16
+
 // Count implements [renametask.Store].
 func (s *Store) Count(ctx context.Context, q renametask.Query) (int, error) {
-	from, args := selection(q)
-	return one(ctx, s, sql.ErrNoRows, scalar[int], "SELECT count(*) "+from, args...)
+	table, where, args := selection(q)
+	return one(ctx, s, sql.ErrNoRows, scalar[int], "SELECT count(*) FROM "+table+" WHERE "+where, args...)
 }
 
 // selection is the FROM and WHERE of a query. Values are only ever arguments.
-func selection(q renametask.Query) (string, []any) {
+func selection(q renametask.Query) (table, where string, args []any) {
 	table, all := "tasks", condition{terms: []string{"1"}}
 	if len(q.Within) > 0 {
 		var within condition
@@ -87,7 +99,7 @@ func selection(q renametask.Query) (string, []any) {
 		table = "tasks INDEXED BY tasks_underway"
 		all.add("phase != ''")
 	}
-	return "FROM " + table + " WHERE " + strings.Join(all.terms, " AND "), all.args
+	return table, strings.Join(all.terms, " AND "), all.args
 }
 
 type condition struct {

@@ -22,7 +22,7 @@ CREATE INDEX tasks_target ON tasks (target) WHERE target IS NOT NULL;
 CREATE INDEX tasks_underway ON tasks (seq) WHERE phase != '';
 CREATE INDEX tasks_open ON tasks (updated) WHERE state = 'open';
 
--- One row for each call that added entries.
+-- One row for each call that added or removed entries.
 CREATE TABLE entries (
     seq  INTEGER PRIMARY KEY,
     task TEXT NOT NULL,

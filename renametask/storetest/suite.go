@@ -82,7 +82,7 @@ func (s suite) roundTrip() {
 		Roots: []string{smmtest.Path("/tv"), smmtest.Path("/films")}, LeaveSidecars: true, Files: 1, Sidecars: 2, Restored: 3,
 		Created: epoch, Updated: epoch.Add(1), Revision: 4, Action: renametask.Undo, Phase: renametask.Placing,
 	}
-	entries := []smm.Rename{{From: odd, To: "b"}, {From: "a", To: odd}}
+	entries := []smm.Rename{{From: odd, To: "b"}, {From: "a", To: odd}, {From: "a"}}
 	plan := renametask.Plan{
 		Action: renametask.Undo, Park: entries, Make: []string{odd}, Remove: []string{"r"}, Bystanders: []string{"b"}, Stranded: []int{0},
 		Moves:     []renametask.Move{{From: odd, Via: "v", To: "t", Kind: smm.Link, Size: 1 << 40, ModTime: -1, Video: 1}},
@@ -170,6 +170,7 @@ func (s suite) queries() {
 	for _, q := range queries {
 		matching := slices.DeleteFunc(slices.Clone(all), func(t renametask.Task) bool { return !q.Matches(t) })
 		want(s, fmt.Sprintf("Tasks(%+v)", q), matching, nil)(s.reader.Tasks(s.ctx, q, "", 0))
+		want(s, fmt.Sprintf("the first two of Tasks(%+v)", q), matching[:min(2, len(matching))], nil)(s.reader.Tasks(s.ctx, q, "", 2))
 		want(s, fmt.Sprintf("Count(%+v)", q), len(matching), nil)(s.reader.Count(s.ctx, q))
 	}
 }
