@@ -39,6 +39,12 @@ func (l *Library) Root(path string) (root string, ok bool) {
 // FolderExists reports whether path is a folder, or a link to one inside the
 // library. A file, like a missing path, is false and no error.
 func (l *Library) FolderExists(ctx context.Context, path string) (bool, error) {
+	// The filesystem follows no link and stays inside, so its yes needs no more checks.
+	if checkPath(path) == nil && filepath.IsAbs(path) {
+		if info, err := l.fs.Stat(filepath.Clean(path)); err == nil && info.Kind == Folder {
+			return true, nil
+		}
+	}
 	_, err := l.View(ctx).Folder(path)
 	if errors.Is(err, ErrFolderNotFound) || errors.Is(err, ErrNotDirectory) {
 		return false, nil
