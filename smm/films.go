@@ -124,6 +124,7 @@ func (s *survey) nameFilm(m Metadata, n naming) {
 		placed = append(placed, v)
 	}
 	nameFilmFiles(placed, n)
+	s.checkSubtitles(placed)
 }
 
 // nameLooseFilms sends each film to a folder of its own, within whatever folder
@@ -165,6 +166,7 @@ func (s *survey) nameLooseFilms(n naming) {
 		}
 	}
 	nameFilmFiles(placed, n)
+	s.checkSubtitles(placed)
 }
 
 // A filmFolder is what a subfolder's name says, and how that fits what it holds.

@@ -164,7 +164,7 @@ func (s *survey) skipOthers(m Metadata) (allForeign bool) {
 			v.skip = fmt.Sprintf("%s another %s: %s, not %s", v.witness(), noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
 			if own+silent == 0 && len(others) <= 1 && len(years) <= 1 && (m.Given.Title == "" || m.Given.Year == 0) && (m.Type == Movie || foreign > 1) {
 				v.skip += "; if they are one, give the title and year"
-			} else {
+			} else if own+silent == 0 {
 				v.skip += "; move it to a folder of its own, or correct its name"
 			}
 		case c.made && mixed:

@@ -1,6 +1,7 @@
 package smm
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 type subtitle struct {
 	Entry
 	dir    string
+	home   string // the folder in which its video would be
 	owner  *video // nil if nothing shows whose it is
 	suffix string // what is to follow the owner's stem
 }
@@ -25,15 +27,26 @@ func (s *survey) matchSubtitles(kind Type) {
 	}
 	byDir, byName := map[string][]*video{}, map[string][]*video{}
 	for _, v := range s.videos {
-		if v.claim.made { // a release's advertisement is no rival for its subtitles
-			byDir[v.dir] = append(byDir[v.dir], v)
+		// A video that reads as nothing, such as a release's advertisement, is no rival for subtitles.
+		if others := byDir[v.dir]; others == nil || v.claim.made && !others[0].claim.made {
+			byDir[v.dir] = []*video{v}
+		} else if v.claim.made {
+			byDir[v.dir] = append(others, v)
 		}
-		for _, key := range []string{v.dir + Fold(v.stem), v.dir + workKey(kind, v.files[0].Name)} {
+		name := v.files[0].Name
+		if kind != TVShow {
+			name = s.context + v.path() // its folder may have the year
+		}
+		for _, key := range []string{v.dir + Fold(v.stem), v.dir + workKey(kind, name)} {
 			byName[key] = append(byName[key], v)
 		}
 	}
 	for _, sub := range s.subtitles {
-		dir, below := sub.videoFolder()
+		dir, below := sub.dir, ""
+		if byDir[dir] == nil { // with videos in it, "Sub" is the fellow of "Dub"
+			dir, below = aboveSubtitles(dir)
+		}
+		sub.home = dir
 		for stem := sub.Name; path.Ext(stem) != ""; {
 			stem = Stem(stem)
 			sub.offer(byName[dir+Fold(stem)], sub.Name[len(stem):])
@@ -71,15 +84,15 @@ func (sub *subtitle) offer(videos []*video, suffix string) {
 	sub.owner, sub.suffix, v.subtitles = v, suffix, append(v.subtitles, sub)
 }
 
-// videoFolder returns the folder in which the subtitle's video would be. For
-// "Subs/Show.S01E01/English.srt", below is "Show.S01E01".
-func (sub *subtitle) videoFolder() (dir, below string) {
-	for at, name := range upward(sub.dir) {
+// aboveSubtitles cuts a folder's path around its "Subs", if it has one. For
+// "Subs/Show.S01E01/", below is "Show.S01E01".
+func aboveSubtitles(dir string) (above, below string) {
+	for at, name := range upward(dir) {
 		if slices.Contains([]string{"subs", "sub", "subtitles", "subtitle", "vobsubs", "soustitres", "untertitel", "subtitulos"}, medianame.Key(name)) {
-			return strings.TrimSuffix(at, name+"/"), strings.TrimSuffix(sub.dir[len(at):], "/")
+			return strings.TrimSuffix(at, name+"/"), strings.TrimSuffix(dir[len(at):], "/")
 		}
 	}
-	return sub.dir, ""
+	return dir, ""
 }
 
 // unnamed is the workKey of a name such as "English.srt". Every key starts with it, so none is a stem.
@@ -103,7 +116,7 @@ func (s *survey) isFolderOf(kind Type, v *video) bool {
 		return isNumbered(medianame.ParseEpisode(name, ""))
 	}
 	f := medianame.ParseFolder(name)
-	return v.dir != "" && f.Year != 0 && keyOf(v.film) == filmKey{medianame.Key(f.Title), f.Year}
+	return v.dir != "" && (kind == Movie || f.Year != 0 && keyOf(v.film) == filmKey{medianame.Key(f.Title), f.Year})
 }
 
 // languageSuffix returns the ".en.forced.srt" of "Show.S01E01.HDTV.en.forced.srt".
@@ -121,6 +134,27 @@ func languageSuffix(name string) string {
 	}
 }
 
+// checkSubtitles skips a film whose new name would make it the owner of a subtitle
+// that nothing shows to be its own.
+func (s *survey) checkSubtitles(films []*video) {
+	unowned := map[string][]*subtitle{}
+	for _, sub := range s.subtitles {
+		if sub.owner == nil && sub.home != sub.dir {
+			unowned[sub.home] = append(unowned[sub.home], sub)
+		}
+	}
+	for _, v := range films {
+		if !v.moving() || !s.anchored[v.toDir] {
+			continue
+		}
+		for _, sub := range unowned[v.toDir] {
+			if key := workKey(Movie, sub.Name); strings.HasPrefix(Fold(sub.Name), Fold(v.toStem)+".") || key != unnamed && key == workKey(Movie, v.toStem+".mkv") {
+				v.skip = fmt.Sprintf("%s would pass for its subtitle; give that its video's name, or remove it", Quote(sub.dir+sub.Name))
+			}
+		}
+	}
+}
+
 // strandedSubtitles names those in a folder of subtitles that is losing a video,
 // and whose owner is not known.
 func (s *survey) strandedSubtitles() (stranded []Skip) {
@@ -131,7 +165,7 @@ func (s *survey) strandedSubtitles() (stranded []Skip) {
 		}
 	}
 	for _, sub := range s.subtitles {
-		if dir, _ := sub.videoFolder(); sub.owner == nil && dir != sub.dir && left[dir] {
+		if sub.owner == nil && sub.home != sub.dir && left[sub.home] {
 			stranded = append(stranded, Skip{sub.dir + sub.Name, "nothing shows which video this subtitle is for; give it that video's name"})
 		}
 	}

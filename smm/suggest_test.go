@@ -256,6 +256,12 @@ var filmCases = map[string]tidyCase{
 		"Ran.1985/Ran.1985.CD1.avi → Ran.1985/Ran (1985) - part1.avi", "Ran.1985/Ran.1985.CD2.avi → Ran.1985/Ran (1985) - part2.avi", "Ran.1985/Subs/English.srt",
 		"Tide.1999.720p.mkv → Tide (1999)/Tide (1999).mkv", "Tide.1999.DVDRip.de.srt → Tide (1999)/Tide (1999).de.srt", "Ebb.2001.srt",
 	}},
+	"a film does not inherit another cut's subtitle": {folder: "Films", hints: looseFilms, files: []string{
+		"Tide.1999/Tide.1999.mkv ✗ would pass for its subtitle", "Tide.1999/Subs/Tide (1999).Extended.srt",
+	}},
+	"an advertisement does not keep a film from its subtitles": {folder: "Films", files: []string{
+		"Tide.1999/Advert.mp4 ✗ its folder", "Tide.1999/Tide.1999.mkv → Tide (1999)/Tide (1999).mkv", "Tide.1999/Subs/en.srt → Tide (1999)/Tide (1999).en.srt",
+	}},
 	"a film's own subtitle folder stays with it": {folder: "Tide (1999)", files: []string{
 		"Tide.1999.mkv → Tide (1999).mkv", "Subs/English.srt", "Subs/Tide.1999.idx → Tide (1999).idx",
 	}},
