@@ -30,7 +30,5 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
       - run: sudo env "PATH=$PATH" bash .ci/run
