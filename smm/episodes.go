@@ -216,7 +216,7 @@ func (s *survey) nameEpisodes(m Metadata, n naming) {
 		if s.season == NoSeason {
 			s.sendTo(v, "", n.scheme.SeasonFolder(e.Season))
 		}
-		v.name(n.only(len(e.Episodes) > 1), func(scheme medianame.Scheme) (string, error) { return scheme.EpisodeStem(e, v.reserve()) })
+		v.name(n.only(len(e.Episodes) > 1), func(s medianame.Scheme, reserve int) (string, error) { return s.EpisodeStem(e, reserve) })
 		if n.others != nil && v.toDir == v.dir && hasYearInName(v.stem, v.toStem, m.Year) {
 			v.toStem = v.stem
 		}

@@ -303,6 +303,6 @@ func nameFilmFiles(placed []*video, n naming) {
 		if !labelled[v] {
 			f.Version = ""
 		}
-		v.name(n.only(f.Edition+f.Version != ""), func(s medianame.Scheme) (string, error) { return s.FilmStem(f, v.reserve()) })
+		v.name(n.only(f.Edition+f.Version != ""), func(s medianame.Scheme, reserve int) (string, error) { return s.FilmStem(f, reserve) })
 	}
 }

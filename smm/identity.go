@@ -156,15 +156,19 @@ func (s *survey) skipOthers(m Metadata) (allForeign bool) {
 	// "Downloads/S01E01.mkv" is not of the show "Downloads", nor of any folder that mostly holds others.
 	heap := isHeap(m.Title) || own == 0 && (len(others) > 1 || foreign > silent)
 	mixed := heap && m.Year == 0 && cmp.Or(m.Given.Title, s.ownNFO().title) == "" && (own == 0 || m.Type == Movie)
+	aliasWouldHelp := own+silent == 0 && len(others) <= 1 && len(years) <= 1 && (m.Given.Title == "" || m.Given.Year == 0) && (m.Type == Movie || foreign > 1)
 	noun := map[Type]string{TVShow: "show", Movie: "film"}[m.Type]
 	for _, v := range s.videos {
 		switch c := &v.claim; {
 		case v.skip != "":
 		case c.foreign:
 			v.skip = fmt.Sprintf("%s another %s: %s, not %s", v.witness(), noun, titled(cmp.Or(c.title, m.Title), c.year), titled(m.Title, m.Year))
-			if own+silent == 0 && len(others) <= 1 && len(years) <= 1 && (m.Given.Title == "" || m.Given.Year == 0) && (m.Type == Movie || foreign > 1) {
+			switch {
+			case aliasWouldHelp:
 				v.skip += "; if they are one, give the title and year"
-			} else if own+silent == 0 {
+			case c.title != "" && inOwnFolder(v, c.title):
+				v.skip += "; tidy its own folder instead"
+			case own+silent == 0:
 				v.skip += "; move it to a folder of its own, or correct its name"
 			}
 		case c.made && mixed:

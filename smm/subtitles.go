@@ -42,21 +42,24 @@ func (s *survey) matchSubtitles(kind Type) {
 		}
 	}
 	for _, sub := range s.subtitles {
-		dir, below := sub.dir, ""
+		dir, label := sub.dir, ""
 		if byDir[dir] == nil { // with videos in it, "Sub" is the fellow of "Dub"
-			dir, below = aboveSubtitles(dir)
+			dir, label = aboveSubtitles(dir)
 		}
 		sub.home = dir
+		named := byName[dir+Fold(label)]
+		var infix string
+		if label != "" && named == nil {
+			infix = "." + strings.ReplaceAll(label, "/", ".") // it may be all that tells the language
+		}
 		for stem := sub.Name; path.Ext(stem) != ""; {
 			stem = Stem(stem)
-			sub.offer(byName[dir+Fold(stem)], sub.Name[len(stem):])
+			sub.offer(byName[dir+Fold(stem)], infix+sub.Name[len(stem):])
 		}
-		if below != "" {
-			sub.offer(byName[dir+Fold(below)], "")
-		}
+		sub.offer(named, "")
 		if key := workKey(kind, sub.Name); key != unnamed {
-			sub.offer(byName[dir+key], languageSuffix(sub.Name))
-		} else if videos := byDir[dir]; below == "" && len(videos) == 1 && s.isFolderOf(kind, videos[0]) {
+			sub.offer(byName[dir+key], infix+languageSuffix(sub.Name))
+		} else if videos := byDir[dir]; label == "" && len(videos) == 1 && s.isFolderOf(kind, videos[0]) {
 			sub.offer(videos, "")
 		}
 		if sub.owner != nil {
@@ -84,12 +87,14 @@ func (sub *subtitle) offer(videos []*video, suffix string) {
 	sub.owner, sub.suffix, v.subtitles = v, suffix, append(v.subtitles, sub)
 }
 
-// aboveSubtitles cuts a folder's path around its "Subs", if it has one. For
-// "Subs/Show.S01E01/", below is "Show.S01E01".
-func aboveSubtitles(dir string) (above, below string) {
+// aboveSubtitles cuts a folder's path at its "Subs", if it has one. The label is what
+// else the path says from there on: "Show.S01E01" for "Subs/Show.S01E01/", and "RUS"
+// for "RUS Subs/".
+func aboveSubtitles(dir string) (above, label string) {
 	for at, name := range upward(dir) {
-		if slices.Contains([]string{"subs", "sub", "subtitles", "subtitle", "vobsubs", "soustitres", "untertitel", "subtitulos"}, medianame.Key(name)) {
-			return strings.TrimSuffix(at, name+"/"), strings.TrimSuffix(dir[len(at):], "/")
+		cut := strings.LastIndexByte(name, ' ') + 1
+		if slices.Contains([]string{"subs", "sub", "subtitles", "subtitle", "vobsubs", "soustitres", "untertitel", "subtitulos"}, medianame.Key(name[cut:])) {
+			return strings.TrimSuffix(at, name+"/"), path.Join(strings.TrimSpace(name[:cut]), dir[len(at):])
 		}
 	}
 	return dir, ""

@@ -192,25 +192,29 @@ func partOf(part int) string {
 }
 
 // name sets the video's new stem, or says why it cannot have one.
-func (v *video) name(n naming, write func(medianame.Scheme) (string, error)) {
+func (v *video) name(n naming, write func(s medianame.Scheme, reserve int) (string, error)) {
+	reserve := v.reserve()
+	fitted := func(s medianame.Scheme) (string, error) { return write(s, reserve) }
 	var err error
-	if v.toStem, err = n.choose(v.stem, write); err != nil {
+	// Loose subtitles need room only if the video moves, since otherwise they stay.
+	if v.toStem, err = n.choose(v.stem, fitted); v.subtitles != nil && !v.inPlace() {
+		for _, s := range v.subtitles {
+			reserve = max(reserve, len(s.suffix))
+		}
+		v.toStem, err = n.choose(v.stem, fitted)
+	}
+	if err != nil {
 		v.skip = cmp.Or(v.skip, "it "+err.Error())
 	}
 }
 
-// reserve is the longest ending that the video's new stem will get.
+// reserve is the longest ending among the video's files and sidecars.
 func (v *video) reserve() (n int) {
 	for _, e := range v.files {
 		n = max(n, len(path.Ext(e.Name)))
 	}
 	for _, s := range v.sidecars {
 		n = max(n, len(s.Suffix))
-	}
-	if v.toDir != v.dir { // else the name may be right as it is, and they would stay
-		for _, s := range v.subtitles {
-			n = max(n, len(s.suffix))
-		}
 	}
 	return n
 }

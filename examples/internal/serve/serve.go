@@ -17,9 +17,9 @@ import (
 	"syscall"
 
 	"github.com/mark3labs/mcp-go/server"
+	"golang.org/x/term"
 
 	"github.com/folderkit/folderkit/examples/internal/version"
-	"golang.org/x/term"
 )
 
 // maxMessage limits one request on either transport. It fits a task of
