@@ -42,7 +42,7 @@ func (s *survey) readFilms(context string) {
 		v.film = medianame.ParseFilm(context + v.path())
 		key := keyOf(v.film)
 		if v.nfo.kind == Movie && v.nfo.title != "" && v.film.Unsure == "" {
-			described[scope(v)] = &v.nfo
+			described[scope(v)] = v.nfo
 		}
 		if other, seen := first[v.dir]; seen {
 			only[v.dir] = only[v.dir] && other == key && v.film.Unsure == ""
@@ -56,7 +56,7 @@ func (s *survey) readFilms(context string) {
 			n = described[scope(v)]
 		}
 		if v.nfo.kind == Movie && v.nfo.title != "" {
-			n = &v.nfo
+			n = v.nfo
 		} else if n == nil && v.dir != "" && only[v.dir] {
 			n = s.nfos[v.dir]
 		}

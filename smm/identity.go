@@ -25,18 +25,14 @@ func newClaim(title string, year int) claim {
 
 // claims returns the firm claims or, if there are none, the weak ones.
 func (s *survey) claims() []claim {
-	var firm, weak []claim
+	weak := !slices.ContainsFunc(s.videos, func(v *video) bool { return v.claim.made && !v.claim.weak })
+	claims := make([]claim, 0, len(s.videos))
 	for _, v := range s.videos {
-		if v.claim.weak {
-			weak = append(weak, v.claim)
-		} else if v.claim.made {
-			firm = append(firm, v.claim)
+		if v.claim.made && v.claim.weak == weak {
+			claims = append(claims, v.claim)
 		}
 	}
-	if firm == nil {
-		return weak
-	}
-	return firm
+	return claims
 }
 
 // identify settles the title, year and IDs of a show or a film that the caller left

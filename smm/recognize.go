@@ -71,7 +71,7 @@ func (s *survey) identifyShow(m *Metadata, earlier Metadata) {
 
 // mediaFiles lists what the survey found, once its videos have been read.
 func (s *survey) mediaFiles(m Metadata) []MediaFile {
-	var files []MediaFile
+	files := slices.Grow([]MediaFile(nil), len(s.videos))
 	for _, v := range s.videos {
 		f := MediaFile{Season: NoSeason}
 		if e := v.episode; m.Type == TVShow && e.Unsure == "" && !v.claim.foreign {

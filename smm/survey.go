@@ -44,7 +44,7 @@ type video struct {
 	files     []Entry // several if they differ only in their extension, and so share sidecars
 	sidecars  []Sidecar
 	subtitles []*subtitle
-	nfo       nfo
+	nfo       *nfo // noNFO if it has none
 
 	episode   medianame.Episode
 	film      medianame.Film
@@ -57,6 +57,9 @@ type video struct {
 	toDir, toStem string
 	home          string // the folder whose artwork goes where the video goes, or ""
 }
+
+// noNFO says nothing, and is never written to.
+var noNFO = &nfo{}
 
 func (v *video) path() string { return v.dir + v.files[0].Name }
 
@@ -144,7 +147,8 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 		if v := byStem[Fold(Stem(sidecar.Videos[0]))]; v != nil {
 			v.sidecars = append(v.sidecars, sidecar)
 			if isNFO(sidecar) && !slices.ContainsFunc(v.sidecars[:len(v.sidecars)-1], isNFO) {
-				reads[dir+sidecar.Name] = &v.nfo
+				v.nfo = &nfo{}
+				reads[dir+sidecar.Name] = v.nfo
 			}
 		}
 	}
@@ -193,7 +197,7 @@ func (s *survey) addVideo(dir string, e Entry, byStem map[string]*video) {
 	key := Fold(Stem(e.Name))
 	v := byStem[key]
 	if v == nil {
-		v = &video{dir: dir, stem: Stem(e.Name)}
+		v = &video{dir: dir, stem: Stem(e.Name), nfo: noNFO}
 		byStem[key], s.videos = v, append(s.videos, v)
 	}
 	v.files = append(v.files, e)

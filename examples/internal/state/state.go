@@ -27,19 +27,33 @@ func Flag(flags *flag.FlagSet) *string {
 
 // OpenStore opens the store in dir, or in the default folder if dir is "".
 func OpenStore(ctx context.Context, dir string) (*sqlitestore.Store, error) {
-	var base string
-	var err error
-	if dir == "" {
-		base, err = datadir.Path()
-	} else if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
-		// Desktop clients pass arguments with no shell to expand this.
-		dir = rest
-		base, err = os.UserHomeDir()
-	}
+	dir, err := locate(dir)
 	if err != nil {
 		return nil, fmt.Errorf("finding the state folder: %w; name one with -state", err)
 	}
-	return sqlitestore.Open(ctx, filepath.Join(base, dir))
+	return sqlitestore.Open(ctx, dir)
+}
+
+// IsUnused reports whether the folder that OpenStore would use is missing or empty.
+func IsUnused(dir string) bool {
+	dir, err := locate(dir)
+	if err != nil {
+		return false
+	}
+	entries, err := os.ReadDir(dir)
+	return len(entries) == 0 && (err == nil || errors.Is(err, os.ErrNotExist))
+}
+
+func locate(dir string) (string, error) {
+	if dir == "" {
+		return datadir.Path()
+	}
+	// Desktop clients pass arguments with no shell to expand this.
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, rest), err
+	}
+	return dir, nil
 }
 
 // NewService returns the service for the library in folders.
