@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"testing"
@@ -26,6 +27,9 @@ func TestTourPrintsBeforeAfterAndUndoneAndLeavesNothing(t *testing.T) {
 	}
 	if diff := cmp.Diff(string(want), string(got)); diff != "" {
 		t.Errorf("output (-want +got):\n%s", diff)
+	}
+	if readme, err := os.ReadFile("../../README.md"); err != nil || !bytes.Contains(readme, got) {
+		t.Errorf("README.md does not quote this output (%v)", err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("the tour left %v behind", left)
