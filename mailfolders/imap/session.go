@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
 	"github.com/folderkit/folderkit/mailfolders"
@@ -89,10 +90,21 @@ func (s *session) connect(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot secure the connection to %s: %.300w; %s", s.config.Server, err, tlsAdvice(err))
 	}
-	if err := s.client.WaitGreeting(); err != nil {
+	if err := s.greeting(); err != nil {
 		return fmt.Errorf("%s did not greet as a ready IMAP server does%s; check the port and the TLS mode", s.config.Server, s.quote(err))
 	}
 	return nil
+}
+
+// greeting keeps the server's reason for turning us away. When it has said why and
+// hung up, go-imap reports one of the two at random; asking again costs nothing.
+func (s *session) greeting() (err error) {
+	for range 40 {
+		if err = s.client.WaitGreeting(); err == nil || errors.As(err, new(*imap.Error)) {
+			break
+		}
+	}
+	return err
 }
 
 // refuseRemote holds [NoTLS] to its promise when "localhost" resolves elsewhere.
