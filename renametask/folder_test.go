@@ -81,7 +81,7 @@ func TestOnlyTheRenamedFolderIsFollowed(t *testing.T) {
 	}
 	equal(t, "library", w.tree(w.root), tree{"New/x.mkv": "a.mkv", "New/S1/y.mkv": "S1/b.mkv", "New/c.mkv": "c"})
 	equal(t, "metadata above", w.episodes(w.root), map[string]int{"New/c.mkv": 1, "New/S1/y.mkv": 2, "New/x.mkv": 3})
-	equal(t, "metadata at", w.episodes(w.at("New")), map[string]int{"S1/y.mkv": 1, "x.mkv": 2})
+	equal(t, "metadata at", w.episodes(w.at("New")), map[string]int{"S1/y.mkv": 1, "x.mkv": 2, "c.mkv": 1})
 	equal(t, "metadata below", w.episodes(w.at("New/S1")), map[string]int{"y.mkv": 1})
 }
 
@@ -133,6 +133,20 @@ func TestFolderThatLeavesItsShowAndReturns(t *testing.T) {
 	w.must(w.undo(id))
 	w.must(w.end(open))
 	equal(t, "metadata", w.episodes(w.show), map[string]int{"S1/c.mkv": 1, "a.mkv": 2})
+}
+
+func TestSeasonThatMovesToAnotherShowIsKnownThere(t *testing.T) {
+	w := inMemory(t, false, files("S1/a.mkv", "S2/b.mkv"))
+	w.mem.WriteFile("/tv/Other/o.mkv", "o")
+	w.remember(w.at("Other"))
+	id, err := w.renameFolder("Show/S2", "Other/S2")
+	w.must(err)
+	equal(t, "the other show", w.episodes(w.at("Other")), map[string]int{"S2/b.mkv": 2, "o.mkv": 1})
+
+	w.must(second(w.renameFolder("Other", "Renamed")))
+	w.must(w.undo(id))
+	equal(t, "the first show", w.episodes(w.show), map[string]int{"S1/a.mkv": 1, "S2/b.mkv": 2})
+	equal(t, "the other show", w.episodes(w.at("Renamed")), map[string]int{"o.mkv": 1})
 }
 
 func TestMetadataOfAFolderThatWentIsNotInherited(t *testing.T) {

@@ -102,31 +102,51 @@ func (tn *turn) followFolder(r smm.Rename) (c Change, err error) {
 }
 
 // rewriteMetadata returns the metadata of those folders in which now changes a
-// file's absolute path. A file for which it returns "" is dropped.
+// file's absolute path. A file for which it returns "" is dropped, and one that moves
+// from one of the folders into another is known there too.
 func (tn *turn) rewriteMetadata(folders []string, now func(path string) string) ([]smm.Metadata, error) {
-	var changed []smm.Metadata
+	var all []smm.Metadata
 	for _, folder := range folders {
 		m, err := tn.store.Metadata(tn.ctx, folder)
-		if errors.Is(err, smm.ErrNotRecognized) {
-			continue
-		} else if err != nil {
+		if err == nil {
+			all = append(all, m)
+		} else if !errors.Is(err, smm.ErrNotRecognized) {
 			return nil, err
 		}
-		files, same := make([]smm.MediaFile, 0, len(m.Files)), true
+	}
+	index, arrived := map[string]int{}, make([][]smm.MediaFile, len(all))
+	for i, m := range all {
+		index[m.Folder] = i
+	}
+	changed := make([]bool, len(all))
+	for i, m := range all {
+		all[i].Files = make([]smm.MediaFile, 0, len(m.Files))
 		for _, f := range m.Files {
-			was := base(folder).abs(f.Path)
+			was := base(m.Folder).abs(f.Path)
 			is := now(was)
-			same = same && is == was
-			if is != "" {
-				f.Path = base(folder).rel(is)
-				files = append(files, f)
+			changed[i] = changed[i] || is != was
+			if is == "" {
+				continue
+			}
+			f.Path = base(m.Folder).rel(is)
+			all[i].Files = append(all[i].Files, f)
+			for dir := parent(is); is != was && !atOrBelow(dir, was) && dir != parent(dir); dir = parent(dir) {
+				if entered, ok := index[dir]; ok {
+					f.Path = base(dir).rel(is)
+					arrived[entered], changed[entered] = append(arrived[entered], f), true
+				}
 			}
 		}
-		if !same {
-			slices.SortFunc(files, func(a, b smm.MediaFile) int { return strings.Compare(a.Path, b.Path) })
-			m.Files = files
-			changed = append(changed, m)
+	}
+	var rewritten []smm.Metadata
+	for i, m := range all {
+		if changed[i] {
+			// The sort is stable, so what a folder knew itself of a file is what is kept.
+			m.Files = append(m.Files, arrived[i]...)
+			slices.SortStableFunc(m.Files, func(a, b smm.MediaFile) int { return strings.Compare(a.Path, b.Path) })
+			m.Files = slices.CompactFunc(m.Files, func(a, b smm.MediaFile) bool { return a.Path == b.Path })
+			rewritten = append(rewritten, m)
 		}
 	}
-	return changed, nil
+	return rewritten, nil
 }
