@@ -58,7 +58,6 @@ linters:
             - time$
             - unicode
             - github.com/bmatcuk/doublestar/v4$
-            - golang.org/x/net/html/charset$
             - golang.org/x/sync
             - golang.org/x/text
             - github.com/folderkit/folderkit/smm$

@@ -33,10 +33,6 @@ type ListOptions struct {
 
 	// After is the last path of the page before. It need not exist any more.
 	After string
-
-	// Skip, if set, is asked for each subfolder's relative path, from any
-	// goroutine. A folder for which it returns true is not entered.
-	Skip func(dir string) bool
 }
 
 // A Listing is the files below a folder. Paths are relative, with "/" between names.

@@ -48,7 +48,6 @@ func TestListFiles(t *testing.T) {
 		"a page":                 {opts: smm.ListOptions{After: "a b/y.mkv", Limit: 2}, want: []string{"a.mkv", "a/x.srt"}, more: true},
 		"the last page":          {opts: smm.ListOptions{After: "a0", Limit: 2}, want: []string{"dangling", "file"}},
 		"after a file that went": {opts: smm.ListOptions{After: "a/z/z", Limit: 1}, want: []string{"a0"}, more: true},
-		"skipping folders":       {opts: smm.ListOptions{Filter: "?.*", Skip: func(dir string) bool { return dir != "a" }}, want: []string{"B.MKV", "a.mkv", "a/x.srt"}},
 		"a broken glob":          {opts: smm.ListOptions{Filter: "[a"}, err: smm.ErrInvalidInput},
 		"an absolute glob":       {opts: smm.ListOptions{Filter: "/tv/*"}, err: smm.ErrInvalidInput},
 		"a negative limit":       {opts: smm.ListOptions{Limit: -1}, err: smm.ErrInvalidInput},
