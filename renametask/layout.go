@@ -54,7 +54,7 @@ func (p *planner) destination(dir string) (smm.Place, error) {
 	}
 	locate := p.view.Locate
 	if p.plan.Action == Undo {
-		locate = p.peek // these names came from the disk
+		locate = p.view.Peek // these names came from the disk
 	}
 	place, err := locate(dir)
 	if err != nil {

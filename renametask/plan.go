@@ -93,7 +93,7 @@ func (p *planner) moveFolder(made []string) error {
 // do: that name came from the disk, so another would be another file.
 func (p *planner) source(path string) (string, smm.Kind, error) {
 	dir, name := smm.Split(path)
-	place, err := p.peek(dir)
+	place, err := p.view.Peek(dir)
 	if err != nil || !isFolder(place) {
 		return path, 0, err
 	}

@@ -78,21 +78,21 @@ func (v *View) holds(dir, name string) bool {
 // Locate follows an absolute, clean path as far as it exists. Where no entry has
 // a name and exactly one looks like it, that entry is meant: assistants retype
 // names, with other Unicode normalisation, plain spaces and no invalid bytes.
-func (v *View) Locate(path string) (Place, error) {
-	if p, ok := v.places[path]; ok {
-		return p, nil
-	}
-	p, err := v.walk(path, v.find)
-	if err == nil {
-		v.places[path] = p
-	}
-	return p, err
-}
+func (v *View) Locate(path string) (Place, error) { return v.place(v.located, path, v.find) }
 
 // Peek is Locate without the search for look-alikes, which has to read the whole
 // folder each time that a name is new.
-func (v *View) Peek(path string) (Place, error) {
-	return v.walk(path, v.Holder)
+func (v *View) Peek(path string) (Place, error) { return v.place(v.peeked, path, v.Holder) }
+
+func (v *View) place(known map[string]Place, path string, find func(dir, name string) (Entry, error)) (Place, error) {
+	if p, ok := known[path]; ok {
+		return p, nil
+	}
+	p, err := v.walk(path, find)
+	if err == nil {
+		known[path] = p
+	}
+	return p, err
 }
 
 // Lookup is Locate for all but the last name, which is not followed if it is a

@@ -28,7 +28,8 @@ type View struct {
 	ctx     context.Context
 	lib     *Library
 	folders map[string]*folderView
-	places  map[string]Place
+	located map[string]Place
+	peeked  map[string]Place
 }
 
 type folderView struct {
@@ -44,7 +45,7 @@ type folderView struct {
 
 // View starts a look at the library, which ends with an error once ctx is done.
 func (l *Library) View(ctx context.Context) *View {
-	return &View{ctx: ctx, lib: l, folders: map[string]*folderView{}, places: map[string]Place{}}
+	return &View{ctx: ctx, lib: l, folders: map[string]*folderView{}, located: map[string]Place{}, peeked: map[string]Place{}}
 }
 
 func (v *View) folder(dir string) *folderView {
