@@ -26,6 +26,8 @@ linters:
           files:
             - "**/smm/*.go"
             - "**/smm/medianame/*.go"
+            - "**/smm/disk/*.go"
+            - "**/smm/internal/**"
             - "**/renametask/*.go"
             - "**/mailfolders/*.go"
             - "!$test"
@@ -61,6 +63,8 @@ linters:
             - golang.org/x/sync
             - golang.org/x/text
             - github.com/folderkit/folderkit/smm$
+            - github.com/folderkit/folderkit/smm/disk$
+            - github.com/folderkit/folderkit/smm/internal
             - github.com/folderkit/folderkit/smm/medianame$
         mail-stands-alone:
           files:

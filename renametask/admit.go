@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // fewEntries is the most entries for which asking for each name is cheaper than
@@ -78,7 +79,7 @@ func (c *checker) entry(r smm.Rename) (smm.Rename, error) {
 	if r.To == r.From {
 		return smm.Rename{From: c.base.rel(from), To: c.base.rel(from)}, nil
 	}
-	dir, name := smm.Split(r.To)
+	dir, name := disk.Split(r.To)
 	place, err := c.view.Peek(dir)
 	if err != nil || !atOrBelow(c.task.Folder, place.Path) {
 		// The task's own folder may have been retyped.
@@ -89,12 +90,12 @@ func (c *checker) entry(r smm.Rename) (smm.Rename, error) {
 	}
 	to := r.To
 	if err == nil && place.Path != dir {
-		to = smm.Join(place.Path, name)
+		to = disk.Join(place.Path, name)
 	}
 	if err := c.checkInside(to); err != nil {
 		return r, err
 	}
-	if err := smm.CheckName(name); err != nil {
+	if err := disk.CheckName(name); err != nil {
 		return r, err
 	}
 	return smm.Rename{From: c.base.rel(from), To: c.base.rel(to)}, c.checkMove(from, to, kind, place)

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A checker decides what one rename shows by itself, for adding and for planning.
 type checker struct {
 	fs      smm.FS
-	view    *smm.View
+	view    *disk.View
 	task    Task
 	base    base
 	roots   []string
@@ -21,12 +22,12 @@ type checker struct {
 
 func (s *Service) newChecker(ctx context.Context, t Task) *checker {
 	c := &checker{
-		fs: s.fs, view: s.lib.View(ctx), task: t, base: t.base(), roots: s.lib.Roots(),
+		fs: s.fs, view: disk.NewView(ctx, s.fs), task: t, base: t.base(), roots: s.lib.Roots(),
 		devices: map[string]uint64{},
 	}
 	for _, file := range s.store.Files() {
-		file = smm.Fold(file)
-		if related(parent(file), smm.Fold(t.Folder)) || related(parent(file), smm.Fold(t.Target)) {
+		file = disk.Fold(file)
+		if related(parent(file), disk.Fold(t.Folder)) || related(parent(file), disk.Fold(t.Target)) {
 			c.state = append(c.state, file)
 		}
 	}
@@ -85,7 +86,7 @@ func (c *checker) checkSource(from string, kind smm.Kind) error {
 	switch {
 	case kind == 0:
 		return refuse(smm.ErrFileNotFound, c.base.rel(from), "it is not in "+smm.Quote(c.task.Folder)+"; list-files gives the names that are, and remove-rename-file drops an entry")
-	case !kind.IsFile() && !smm.CanBeSidecar(smm.Entry{Name: from, Kind: kind}):
+	case !kind.IsFile() && !disk.CanBeSidecar(smm.Entry{Name: from, Kind: kind}):
 		return refuse(smm.ErrInvalidInput, c.base.rel(from), "this is a folder; use rename-folder for it, or add the files in it")
 	}
 	return nil
@@ -93,7 +94,7 @@ func (c *checker) checkSource(from string, kind smm.Kind) error {
 
 // checkMove refuses a move that would do harm even if its destination were free.
 // The destination's folder leads to place.
-func (c *checker) checkMove(from, to string, kind smm.Kind, place smm.Place) error {
+func (c *checker) checkMove(from, to string, kind smm.Kind, place disk.Place) error {
 	for _, path := range []string{from, to} {
 		if c.holdsState(path) {
 			return refuse(smm.ErrInvalidInput, path, "folderkit keeps its tasks and undo history there; leave it where it is")
@@ -127,10 +128,10 @@ func (c *checker) holdsState(path string) bool {
 	if len(c.state) == 0 {
 		return false
 	}
-	path = smm.Fold(path)
+	path = disk.Fold(path)
 	return slices.ContainsFunc(c.state, func(file string) bool {
 		dir := parent(file)
-		return atOrBelow(path, file) || below(dir, path) && !slices.ContainsFunc(c.roots, func(root string) bool { return atOrBelow(dir, smm.Fold(root)) })
+		return atOrBelow(path, file) || below(dir, path) && !slices.ContainsFunc(c.roots, func(root string) bool { return atOrBelow(dir, disk.Fold(root)) })
 	})
 }
 
@@ -146,11 +147,11 @@ func (c *checker) device(dir string) uint64 {
 }
 
 // existing is the deepest folder on the way to a place.
-func existing(p smm.Place) string {
+func existing(p disk.Place) string {
 	if p.Kind.IsFile() {
 		return parent(p.Found)
 	}
 	return p.Found
 }
 
-func isFolder(p smm.Place) bool { return p.Kind == smm.Folder && p.Found == p.Path }
+func isFolder(p disk.Place) bool { return p.Kind == smm.Folder && p.Found == p.Path }

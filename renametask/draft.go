@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A draft is an open task's entries, indexed so that adding one costs the same
@@ -72,7 +73,7 @@ func (d *draft) index(from string) int {
 	}
 	at := -1
 	for i, e := range d.entries {
-		if smm.LooksLike(e.From, from) {
+		if disk.LooksLike(e.From, from) {
 			if at >= 0 {
 				return -1
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // RenameFolder renames or moves a folder below a library folder, recognized or not,
@@ -42,7 +43,7 @@ func (tn *turn) folderTask(r smm.Rename) (Task, error) {
 }
 
 func (s *Service) resolveFolders(ctx context.Context, from, to string) (r smm.Rename, err error) {
-	view := s.lib.View(ctx)
+	view := disk.NewView(ctx, s.fs)
 	if r.From, err = view.Abs("", from); err != nil {
 		return r, err
 	}
@@ -58,15 +59,15 @@ func (s *Service) resolveFolders(ctx context.Context, from, to string) (r smm.Re
 	if err != nil {
 		return r, err
 	}
-	dir, name := smm.Split(r.To)
+	dir, name := disk.Split(r.To)
 	place, err := view.Locate(dir)
-	if r.To = smm.Join(place.Path, name); same || r.To == r.From || slices.Contains(s.lib.Roots(), whole.Path) {
+	if r.To = disk.Join(place.Path, name); same || r.To == r.From || slices.Contains(s.lib.Roots(), whole.Path) {
 		return r, refuse(smm.ErrDestinationExists, to, "a folder has that name already; choose another")
 	}
 	return r, err
 }
 
-func (s *Service) sourceFolder(view *smm.View, typed string) (string, error) {
+func (s *Service) sourceFolder(view *disk.View, typed string) (string, error) {
 	path, kind, err := view.Lookup(typed)
 	switch {
 	case err != nil:

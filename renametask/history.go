@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A follower rewrites other tasks for the rename of one folder.
@@ -53,10 +54,10 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 	index := 0
 	next := func(path string) string {
 		index++
-		if rest, ok := smm.Within(f.To, path); ok {
+		if rest, ok := disk.Within(f.To, path); ok {
 			f.found = append(f.found, Namesake{Task: t.ID, State: t.State, Index: index, Rest: rest})
 		}
-		if rest, _ := smm.Within(f.From, path); f.stay[Namesake{Task: t.ID, State: t.State, Index: index, Rest: rest}] {
+		if rest, _ := disk.Within(f.From, path); f.stay[Namesake{Task: t.ID, State: t.State, Index: index, Rest: rest}] {
 			return path
 		}
 		return moved(f.Rename, path)

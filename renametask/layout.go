@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A layout is the names that a plan needs: its destinations, and the folders that
@@ -14,7 +15,7 @@ import (
 type layout struct {
 	needs   map[string]need // by folded path
 	twins   map[string]need // by path, where a disk tells apart names that fold alike
-	folders map[string]smm.Place
+	folders map[string]disk.Place
 	giving  map[string]bool // the folders that hold a source, once asked for
 }
 
@@ -24,13 +25,13 @@ type need struct {
 }
 
 func newLayout(size int) layout {
-	return layout{needs: make(map[string]need, size), twins: map[string]need{}, folders: map[string]smm.Place{}}
+	return layout{needs: make(map[string]need, size), twins: map[string]need{}, folders: map[string]disk.Place{}}
 }
 
 // claim records that a name is needed on the disk of the existing folder dir, or
 // returns who needs it already.
 func (p *planner) claim(n need, dir string) (need, bool) {
-	key := smm.Fold(n.path)
+	key := disk.Fold(n.path)
 	first, ok := p.needs[key]
 	if !ok {
 		p.needs[key] = n
@@ -48,7 +49,7 @@ func (p *planner) claim(n need, dir string) (need, bool) {
 
 // destination resolves the folder that a file goes to, and claims the part of it
 // that is missing. Two spellings of one new folder become the first.
-func (p *planner) destination(dir string) (smm.Place, error) {
+func (p *planner) destination(dir string) (disk.Place, error) {
 	if place, ok := p.folders[dir]; ok {
 		return place, nil
 	}
@@ -63,10 +64,10 @@ func (p *planner) destination(dir string) (smm.Place, error) {
 	if place.Kind == 0 {
 		return place, refuse(smm.ErrFolderNotFound, dir, "its library folder is not there; mount its disk")
 	}
-	if missing, _ := smm.Within(existing(place), place.Path); missing != "" {
+	if missing, _ := disk.Within(existing(place), place.Path); missing != "" {
 		place.Path = existing(place)
 		for name := range strings.SplitSeq(missing, string(filepath.Separator)) {
-			n, _ := p.claim(need{path: smm.Join(place.Path, name), move: -1}, existing(place))
+			n, _ := p.claim(need{path: disk.Join(place.Path, name), move: -1}, existing(place))
 			place.Path = n.path
 		}
 	}
@@ -136,7 +137,7 @@ func (p *planner) planEmptied(receiving map[string]bool, removable func(string) 
 // stays. It returns the holder's path, if there is one.
 func (p *planner) checkFree(i int, emptied map[string]bool) (string, error) {
 	m := p.plan.Moves[i]
-	dir, name := smm.Split(m.To)
+	dir, name := disk.Split(m.To)
 	place := p.folders[dir]
 	if other, taken := p.claim(need{path: m.To, move: i}, existing(place)); taken {
 		why := "another entry needs a folder of that name"
@@ -155,7 +156,7 @@ func (p *planner) checkFree(i int, emptied map[string]bool) (string, error) {
 	if err != nil || e.Kind == 0 {
 		return "", err
 	}
-	holder := smm.Join(dir, e.Name)
+	holder := disk.Join(dir, e.Name)
 	if p.leaves(holder) || emptied[holder] {
 		return holder, nil
 	}
@@ -213,7 +214,7 @@ func (p *planner) planParking(cleared []string) {
 		m := &p.plan.Moves[i]
 		if via := inParked(m.From); via != m.From {
 			m.Via = via
-		} else if _, needed := p.needs[smm.Fold(m.From)]; needed {
+		} else if _, needed := p.needs[disk.Fold(m.From)]; needed {
 			m.Via = park(m.From)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -23,7 +24,7 @@ func (s *Service) Folders(ctx context.Context) ([]smm.MediaFolder, error) {
 // begun there. What hints said in earlier calls is kept.
 func (s *Service) Recognize(ctx context.Context, folder string, hints smm.Hints) (smm.Metadata, error) {
 	return locked(ctx, s, func(tn *turn) (smm.Metadata, error) {
-		folder, err := s.lib.View(ctx).Folder(folder)
+		folder, err := disk.NewView(ctx, s.fs).Folder(folder)
 		if err == nil {
 			err = tn.checkUnblocked(folder)
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A base is a folder that paths are stored relative to, so that renaming the
@@ -13,7 +14,7 @@ import (
 type base string
 
 func (b base) rel(path string) string {
-	if rest, ok := smm.Within(string(b), path); ok && b != "" && rest != "" {
+	if rest, ok := disk.Within(string(b), path); ok && b != "" && rest != "" {
 		return filepath.ToSlash(rest)
 	}
 	return path
@@ -23,17 +24,17 @@ func (b base) abs(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return smm.Join(string(b), filepath.FromSlash(path))
+	return disk.Join(string(b), filepath.FromSlash(path))
 }
 
 // below reports whether path lies inside dir, and is not dir itself.
 func below(dir, path string) bool {
-	rest, ok := smm.Within(dir, path)
+	rest, ok := disk.Within(dir, path)
 	return ok && rest != ""
 }
 
 func atOrBelow(dir, path string) bool {
-	_, ok := smm.Within(dir, path)
+	_, ok := disk.Within(dir, path)
 	return ok
 }
 
@@ -44,14 +45,14 @@ func related(a, b string) bool {
 
 // moved returns where path is once the folder r.From has become r.To.
 func moved(r smm.Rename, path string) string {
-	if rest, ok := smm.Within(r.From, path); ok {
-		return smm.Join(r.To, rest)
+	if rest, ok := disk.Within(r.From, path); ok {
+		return disk.Join(r.To, rest)
 	}
 	return path
 }
 
 func parent(path string) string {
-	dir, _ := smm.Split(path)
+	dir, _ := disk.Split(path)
 	return dir
 }
 
@@ -93,5 +94,5 @@ const temporaryPrefix = ".folderkit-"
 
 // temporary is a name beside path that tells which task it belongs to.
 func temporary(path, id string, n int) string {
-	return smm.Join(parent(path), temporaryPrefix+id+"-"+strconv.Itoa(n))
+	return disk.Join(parent(path), temporaryPrefix+id+"-"+strconv.Itoa(n))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A planner works out, from the disk as it is now, everything that a run would do
@@ -92,14 +93,14 @@ func (p *planner) moveFolder(made []string) error {
 // source finds a file under the name that the task has for it. No look-alike will
 // do: that name came from the disk, so another would be another file.
 func (p *planner) source(path string) (string, smm.Kind, error) {
-	dir, name := smm.Split(path)
+	dir, name := disk.Split(path)
 	place, err := p.view.Peek(dir)
 	if err != nil || !isFolder(place) {
 		return path, 0, err
 	}
 	e, err := p.view.Holder(place.Path, name)
 	if e.Kind != 0 && (e.Name != name || place.Path != dir) {
-		path = smm.Join(place.Path, e.Name)
+		path = disk.Join(place.Path, e.Name)
 	}
 	return path, e.Kind, err
 }
@@ -113,10 +114,10 @@ func (p *planner) move(m Move) int {
 		return stays
 	}
 	p.sources[m.From] = stays
-	dir, name := smm.Split(m.To)
+	dir, name := disk.Split(m.To)
 	place, err := p.destination(dir)
 	if err == nil && place.Path != dir {
-		m.To = smm.Join(place.Path, name)
+		m.To = disk.Join(place.Path, name)
 	}
 	if err == nil {
 		err = p.checkInside(m.To)

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A Preview is what a task would do, or did. Paths are relative to the task's
@@ -83,7 +84,7 @@ func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 // DryRun returns what a task with these renames would do in a folder, recognized or
 // not. It stores nothing and does not wait for a rename.
 func (s *Service) DryRun(ctx context.Context, folder string, opts BeginOptions) (Preview, error) {
-	folder, err := s.lib.View(ctx).Folder(folder)
+	folder, err := disk.NewView(ctx, s.fs).Folder(folder)
 	if err != nil {
 		return Preview{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A stuck task with more than largePlan files is retried at most once in
@@ -117,7 +118,7 @@ func (r *run) present() (bool, error) {
 func (tn *turn) checkUnblocked(folders ...string) error {
 	for _, t := range tn.blocked {
 		near := slices.ContainsFunc(folders, func(dir string) bool {
-			return related(smm.Fold(dir), smm.Fold(t.Folder)) || related(smm.Fold(dir), smm.Fold(t.Target))
+			return related(disk.Fold(dir), disk.Fold(t.Folder)) || related(disk.Fold(dir), disk.Fold(t.Target))
 		})
 		if !near {
 			continue

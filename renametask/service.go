@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A Service makes every change to a library, and keeps its metadata and history.
@@ -80,7 +81,7 @@ type ListOptions struct {
 func (s *Service) Tasks(ctx context.Context, opts ListOptions) (tasks []Task, total int, err error) {
 	q := Query{Within: s.lib.Roots()}
 	if opts.Folder != "" {
-		view := s.lib.View(ctx)
+		view := disk.NewView(ctx, s.fs)
 		path, err := view.Abs("", opts.Folder)
 		if err != nil {
 			return nil, 0, err

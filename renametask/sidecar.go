@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // addSidecars makes each moving video's sidecars follow it, except those that the
@@ -20,25 +21,25 @@ func (p *planner) addSidecars(leave map[string]bool) {
 			p.conflict(smm.Rename{From: dir}, err)
 			continue
 		}
-		sidecars := smm.Sidecars(entries)
-		slices.SortFunc(sidecars, func(a, b smm.Sidecar) int { return strings.Compare(a.Name, b.Name) })
+		sidecars := disk.Sidecars(entries)
+		slices.SortFunc(sidecars, func(a, b disk.Sidecar) int { return strings.Compare(a.Name, b.Name) })
 		for _, s := range sidecars {
-			from := smm.Join(dir, s.Name)
+			from := disk.Join(dir, s.Name)
 			if _, named := p.sources[from]; named || leave[from] {
 				continue
 			}
 			// A sidecar that two videos share stays for as long as one of them does.
-			if slices.ContainsFunc(s.Videos, func(name string) bool { return !p.leaves(smm.Join(dir, name)) }) {
+			if slices.ContainsFunc(s.Videos, func(name string) bool { return !p.leaves(disk.Join(dir, name)) }) {
 				continue
 			}
-			video := p.sources[smm.Join(dir, s.Videos[0])]
-			toDir, name := smm.Split(p.plan.Moves[video].To)
-			name = smm.Stem(name) + s.Suffix
-			if err := smm.CheckName(name); err != nil {
-				p.conflict(smm.Rename{From: from, To: smm.Join(toDir, name)}, err)
+			video := p.sources[disk.Join(dir, s.Videos[0])]
+			toDir, name := disk.Split(p.plan.Moves[video].To)
+			name = disk.Stem(name) + s.Suffix
+			if err := disk.CheckName(name); err != nil {
+				p.conflict(smm.Rename{From: from, To: disk.Join(toDir, name)}, err)
 				continue
 			}
-			p.move(Move{From: from, To: smm.Join(toDir, name), Kind: s.Kind, Video: video + 1})
+			p.move(Move{From: from, To: disk.Join(toDir, name), Kind: s.Kind, Video: video + 1})
 		}
 	}
 }
@@ -48,7 +49,7 @@ func (p *planner) addSidecars(leave map[string]bool) {
 func (p *planner) noteBystanders() {
 	staying := map[string][]smm.Entry{}
 	for _, m := range p.plan.Moves {
-		dir, name := smm.Split(m.To)
+		dir, name := disk.Split(m.To)
 		future, seen := staying[dir]
 		if !seen && isFolder(p.folders[dir]) {
 			entries, err := p.view.Entries(dir)
@@ -56,12 +57,12 @@ func (p *planner) noteBystanders() {
 				p.conflict(smm.Rename{From: m.From, To: m.To}, err)
 			}
 			for _, e := range entries {
-				if smm.CanBeSidecar(e) && !p.leaves(smm.Join(dir, e.Name)) {
+				if disk.CanBeSidecar(e) && !p.leaves(disk.Join(dir, e.Name)) {
 					future = append(future, e)
 				}
 			}
 		}
-		if e := (smm.Entry{Name: name, Kind: m.Kind}); future != nil && !smm.CanBeSidecar(e) {
+		if e := (smm.Entry{Name: name, Kind: m.Kind}); future != nil && !disk.CanBeSidecar(e) {
 			future = append(future, e)
 		}
 		if !seen || future != nil {
@@ -69,8 +70,8 @@ func (p *planner) noteBystanders() {
 		}
 	}
 	for dir, future := range staying {
-		for _, s := range smm.Sidecars(future) {
-			p.plan.Bystanders = append(p.plan.Bystanders, smm.Join(dir, s.Name))
+		for _, s := range disk.Sidecars(future) {
+			p.plan.Bystanders = append(p.plan.Bystanders, disk.Join(dir, s.Name))
 		}
 	}
 	slices.Sort(p.plan.Bystanders)

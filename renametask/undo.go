@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -143,9 +144,9 @@ func (p *planner) skipNamedSidecars(back []Move, errs []error) {
 	}
 	for _, dir := range dirs.list {
 		entries, _ := p.view.Entries(dir) // read already, in finding the video
-		for _, s := range smm.Sidecars(entries) {
-			sidecar, named := index[smm.Join(dir, s.Name)]
-			if video, ok := index[smm.Join(dir, s.Videos[0])]; named && ok && errs[sidecar] == nil {
+		for _, s := range disk.Sidecars(entries) {
+			sidecar, named := index[disk.Join(dir, s.Name)]
+			if video, ok := index[disk.Join(dir, s.Videos[0])]; named && ok && errs[sidecar] == nil {
 				errs[sidecar] = errs[video]
 			}
 		}

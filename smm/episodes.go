@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -63,7 +64,7 @@ func (v *video) word(given map[string]MediaFile, named medianame.Episode) (Media
 	for _, e := range v.files {
 		f, ok := given[v.dir+e.Name]
 		contradicted := named.Unsure == "" && (!slices.Equal(named.Episodes, f.Episodes) || named.HasSeason && named.Season != f.Season)
-		if ok && (Stem(f.GivenAs) == Stem(f.Path) || !contradicted) {
+		if ok && (disk.Stem(f.GivenAs) == disk.Stem(f.Path) || !contradicted) {
 			return f, true
 		}
 	}

@@ -1,59 +1,29 @@
 package smm
 
-import (
-	"errors"
-	"io/fs"
-	"strconv"
-	"strings"
-)
+import "github.com/folderkit/folderkit/smm/disk"
 
 // The kinds of failure. Their texts are the phrases that tools report.
 var (
-	ErrInvalidInput      = errors.New("invalid input")
-	ErrOutsideLibrary    = errors.New("outside the library")
-	ErrFolderNotFound    = errors.New("folder not found")
-	ErrFileNotFound      = errors.New("file not found")
-	ErrNotDirectory      = errors.New("not a directory")
-	ErrNotRecognized     = errors.New("folder not recognized")
-	ErrDestinationExists = errors.New("destination already exists")
-	ErrDifferentDevice   = errors.New("different device")
+	ErrInvalidInput      = disk.ErrInvalidInput
+	ErrOutsideLibrary    = disk.ErrOutsideLibrary
+	ErrFolderNotFound    = disk.ErrFolderNotFound
+	ErrFileNotFound      = disk.ErrFileNotFound
+	ErrNotDirectory      = disk.ErrNotDirectory
+	ErrNotRecognized     = disk.ErrNotRecognized
+	ErrDestinationExists = disk.ErrDestinationExists
+	ErrDifferentDevice   = disk.ErrDifferentDevice
 )
 
-// An Error says what went wrong, with what, and what to do next.
-type Error struct {
-	Kind    error  // one of the Err values, or the filesystem's own error
-	Subject string // the path or task ID
-	Advice  string // the cause and the next step, for a person or a model
-}
+type (
+	// An Error says what went wrong, with what, and what to do next.
+	Error = disk.Error
 
-func (e *Error) Error() string {
-	return e.Kind.Error() + ": " + Quote(e.Subject) + ": " + e.Advice
-}
+	// A Remedy is the code of a next step that each program words for its own users.
+	Remedy = disk.Remedy
+)
 
-// Unwrap returns e.Kind, for [errors.Is].
-func (e *Error) Unwrap() error { return e.Kind }
+// ListFolders is the remedy of looking at which folders the library has.
+const ListFolders = disk.ListFolders
 
-// Quote puts a name in quotes for a message. A name that holds control
-// characters is escaped, so it stays text on a terminal; any other is left as it
-// is, so it can be copied, backslashes and all.
-func Quote(name string) string {
-	if len(name) > maxPath {
-		name = name[:100] + "…"
-	}
-	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) || printed(name) != name {
-		return strconv.QuoteToGraphic(name)
-	}
-	return `"` + name + `"`
-}
-
-// unreadable gives a filesystem's error its next step.
-func unreadable(dir string, err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	return &Error{Kind: err, Subject: dir, Advice: "this folder cannot be read; check its permissions, and that its disk is working"}
-}
-
-func invalid(path, advice string) error {
-	return &Error{Kind: ErrInvalidInput, Subject: path, Advice: advice}
-}
+// Quote puts a name in quotes for a message, so that it stays text on a terminal.
+func Quote(name string) string { return disk.Quote(name) }

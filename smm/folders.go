@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // Metadata returns what store holds for the folder at a typed path. It fails with
 // [ErrNotRecognized] if that is nothing.
 func (l *Library) Metadata(ctx context.Context, store MetadataStore, path string) (Metadata, error) {
-	folder, err := l.View(ctx).Folder(path)
+	folder, err := disk.NewView(ctx, l.fs).Folder(path)
 	if err != nil {
 		return Metadata{}, err
 	}
@@ -38,7 +40,7 @@ func (l *Library) Folders(ctx context.Context, store MetadataStore) ([]MediaFold
 			folders, parents = append(folders, f), append(parents, filepath.Dir(f.Path))
 		}
 	}
-	view := l.View(ctx)
+	view := disk.NewView(ctx, l.fs)
 	slices.Sort(parents)
 	view.Preload(slices.Compact(parents))
 	folders = slices.DeleteFunc(folders, func(f MediaFolder) bool {
@@ -50,7 +52,7 @@ func (l *Library) Folders(ctx context.Context, store MetadataStore) ([]MediaFold
 		entries, _ := view.Entries(root)
 		for _, e := range entries {
 			if e.Kind == Folder && !strings.HasPrefix(e.Name, ".") {
-				folders = append(folders, MediaFolder{Path: Join(root, e.Name)})
+				folders = append(folders, MediaFolder{Path: disk.Join(root, e.Name)})
 			}
 		}
 	}

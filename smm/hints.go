@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // The bounds of what callers and .nfo files are believed.
@@ -28,34 +30,34 @@ func (h Hints) clean() (Hints, error) {
 	h.IDs = IDs{TMDB: strings.TrimSpace(h.IDs.TMDB), TVDB: strings.TrimSpace(h.IDs.TVDB), IMDB: strings.ToLower(strings.TrimSpace(h.IDs.IMDB))}
 	switch {
 	case !slices.Contains([]Type{"", TVShow, Movie, Movies, Music}, h.Type):
-		return h, invalid(string(h.Type), "type must be "+typeChoices)
+		return h, disk.Invalid(string(h.Type), "type must be "+typeChoices)
 	case len(h.Title) > maxTitle || strings.ContainsRune(h.Title, 0):
-		return h, invalid(h.Title, fmt.Sprintf("a title holds at most %d bytes, and no NUL character", maxTitle))
+		return h, disk.Invalid(h.Title, fmt.Sprintf("a title holds at most %d bytes, and no NUL character", maxTitle))
 	case h.Year != 0 && !isYear(h.Year):
-		return h, invalid(strconv.Itoa(h.Year), fmt.Sprintf("year must be from %d to %d; leave it out if it is not known", firstYear, lastYear))
+		return h, disk.Invalid(strconv.Itoa(h.Year), fmt.Sprintf("year must be from %d to %d; leave it out if it is not known", firstYear, lastYear))
 	case wellFormed(h.IDs) != h.IDs:
-		return h, invalid(strings.TrimSpace(h.IDs.TMDB+" "+h.IDs.TVDB+" "+h.IDs.IMDB), `in ids, tmdb and tvdb are digits, and imdb is "tt" and digits`)
+		return h, disk.Invalid(strings.TrimSpace(h.IDs.TMDB+" "+h.IDs.TVDB+" "+h.IDs.IMDB), `in ids, tmdb and tvdb are digits, and imdb is "tt" and digits`)
 	case len(h.Episodes)+len(h.Files) > 0 && h.Type != "" && h.Type != TVShow:
-		return h, invalid(string(h.Type), "only a tvshow has episodes; change the type, or leave them out")
+		return h, disk.Invalid(string(h.Type), "only a tvshow has episodes; change the type, or leave them out")
 	case len(h.Episodes) > maxEpisodes:
-		return h, invalid(strconv.Itoa(len(h.Episodes)), fmt.Sprintf("episodes holds at most %d entries", maxEpisodes))
+		return h, disk.Invalid(strconv.Itoa(len(h.Episodes)), fmt.Sprintf("episodes holds at most %d entries", maxEpisodes))
 	}
 	title, year := cutYear(h.Title)
 	h.Title, h.Year = title, cmp.Or(h.Year, year)
 	for _, f := range h.Files {
-		if !fs.ValidPath(printed(f.Path)) || len(f.Episodes) == 0 || slices.ContainsFunc(f.Episodes, func(n int) bool { return !isEpisode(f.Season, n) }) {
-			return h, invalid(f.Path, "a file needs a path relative to the folder, a season and its episodes")
+		if !fs.ValidPath(disk.Printed(f.Path)) || len(f.Episodes) == 0 || slices.ContainsFunc(f.Episodes, func(n int) bool { return !isEpisode(f.Season, n) }) {
+			return h, disk.Invalid(f.Path, "a file needs a path relative to the folder, a season and its episodes")
 		}
 	}
 	h.Episodes = slices.SortedStableFunc(slices.Values(h.Episodes), byNumber)
 	for i, e := range h.Episodes {
 		switch {
 		case !isEpisode(e.Season, e.Episode):
-			return h, invalid(code(e.Season, e.Episode), fmt.Sprintf("in episodes, a season is from 0 to %d and an episode from 0 to %d", maxSeason, maxEpisode))
+			return h, disk.Invalid(code(e.Season, e.Episode), fmt.Sprintf("in episodes, a season is from 0 to %d and an episode from 0 to %d", maxSeason, maxEpisode))
 		case len(e.Title) > maxTitle:
-			return h, invalid(code(e.Season, e.Episode), fmt.Sprintf("in episodes, a title holds at most %d bytes", maxTitle))
+			return h, disk.Invalid(code(e.Season, e.Episode), fmt.Sprintf("in episodes, a title holds at most %d bytes", maxTitle))
 		case i > 0 && byNumber(e, h.Episodes[i-1]) == 0 && e != h.Episodes[i-1]:
-			return h, invalid(code(e.Season, e.Episode), "episodes gives it two titles; keep one")
+			return h, disk.Invalid(code(e.Season, e.Episode), "episodes gives it two titles; keep one")
 		}
 	}
 	return h, nil

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A Library is the media below the roots of one filesystem. It is safe for
@@ -28,36 +29,21 @@ func (l *Library) Roots() []string { return slices.Clone(l.roots) }
 
 // Root returns the outermost library folder that holds a resolved path, or is it.
 func (l *Library) Root(path string) (root string, ok bool) {
-	for _, r := range l.roots {
-		if _, in := Within(r, path); in && (!ok || len(r) < len(root)) {
-			root, ok = r, true
-		}
-	}
-	return root, ok
+	return disk.Root(l.roots, path)
 }
 
 // FolderExists reports whether path is a folder, or a link to one inside the
 // library. A file, like a missing path, is false and no error.
 func (l *Library) FolderExists(ctx context.Context, path string) (bool, error) {
 	// The filesystem follows no link and stays inside, so its yes needs no more checks.
-	if checkPath(path) == nil && filepath.IsAbs(path) {
+	if disk.CheckPath(path) == nil && filepath.IsAbs(path) {
 		if info, err := l.fs.Stat(filepath.Clean(path)); err == nil && info.Kind == Folder {
 			return true, nil
 		}
 	}
-	_, err := l.View(ctx).Folder(path)
+	_, err := disk.NewView(ctx, l.fs).Folder(path)
 	if errors.Is(err, ErrFolderNotFound) || errors.Is(err, ErrNotDirectory) {
 		return false, nil
 	}
 	return err == nil, err
 }
-
-func (l *Library) outside(path string) error {
-	roots := make([]string, len(l.roots))
-	for i, r := range l.roots {
-		roots[i] = Quote(r)
-	}
-	return &Error{Kind: ErrOutsideLibrary, Subject: path, Advice: "use a path that, once links are followed, is inside " + strings.Join(roots, " or ")}
-}
-
-const separator = string(filepath.Separator)

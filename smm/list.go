@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -47,13 +48,13 @@ type Listing struct {
 // that it touches, not the whole tree.
 func (l *Library) ListFiles(ctx context.Context, folder string, opts ListOptions) (Listing, error) {
 	if opts.Limit < 0 {
-		return Listing{}, invalid(folder, "limit is negative; give a positive number, or none for every file")
+		return Listing{}, disk.Invalid(folder, "limit is negative; give a positive number, or none for every file")
 	}
 	keep, err := opts.matcher()
 	if err != nil {
 		return Listing{}, err
 	}
-	dir, err := l.View(ctx).Folder(folder)
+	dir, err := disk.NewView(ctx, l.fs).Folder(folder)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -65,13 +66,13 @@ func (o ListOptions) matcher() (func(prefix, name string) bool, error) {
 	if o.Filter == "" && !o.VideosOnly {
 		return nil, nil
 	}
-	key := func(s string) string { return strings.ToLower(retyped(s)) }
+	key := func(s string) string { return strings.ToLower(disk.Retyped(s)) }
 	pattern := strings.TrimPrefix(key(o.Filter), "./")
 	if len(pattern) > maxFilter || strings.Count(pattern, "{") > maxAlternatives || !doublestar.ValidatePattern(pattern) {
-		return nil, invalid(o.Filter, `filter is not a glob, or too intricate a one; write it like "*.mkv" or "Season 1/**", with "\" before a literal [ or {`)
+		return nil, disk.Invalid(o.Filter, `filter is not a glob, or too intricate a one; write it like "*.mkv" or "Season 1/**", with "\" before a literal [ or {`)
 	}
 	if path.IsAbs(pattern) {
-		return nil, invalid(o.Filter, `filter is matched against relative paths; leave the folder out of it`)
+		return nil, disk.Invalid(o.Filter, `filter is matched against relative paths; leave the folder out of it`)
 	}
 	wholePath := strings.Contains(o.Filter, "/")
 	return func(prefix, name string) bool {

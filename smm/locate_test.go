@@ -12,6 +12,7 @@ import (
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/renametask/storetest"
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/smmtest"
 )
 
@@ -58,7 +59,7 @@ func TestViewFolder(t *testing.T) {
 		{path: "/tv/out/missing", err: smm.ErrOutsideLibrary},
 		{path: "/tv/\u00f6ut", err: smm.ErrOutsideLibrary},
 	} {
-		got, err := linkedLibrary(test.ignoreCase).View(t.Context()).Folder(smmtest.Path(test.path))
+		got, err := disk.NewView(t.Context(), linkedLibrary(test.ignoreCase).FS()).Folder(smmtest.Path(test.path))
 		if got != smmtest.Path(test.want) || !errors.Is(err, test.err) {
 			t.Errorf("Folder(%.40q) = %q, %v; want %q, %v", test.path, got, err, test.want, test.err)
 		}
@@ -71,7 +72,7 @@ func FuzzViewFolderStaysInside(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path string, ignoreCase bool) {
 		lib := linkedLibrary(ignoreCase)
-		got, err := lib.View(t.Context()).Folder(path)
+		got, err := disk.NewView(t.Context(), lib.FS()).Folder(path)
 		if _, typed := errors.AsType[*smm.Error](err); err != nil && !typed {
 			t.Fatalf("Folder(%q): %v gives no next step", path, err)
 		} else if err != nil {

@@ -22,7 +22,7 @@ const NoSeason = -1
 
 // Metadata is what is known of one recognized folder.
 type Metadata struct {
-	Folder   string // resolved, as [View.Folder] gives it
+	Folder   string // resolved, as [disk.View.Folder] gives it
 	Type     Type
 	Title    string
 	Year     int // 0 if unknown

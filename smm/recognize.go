@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -48,7 +49,7 @@ func (l *Library) Recognize(ctx context.Context, folder string, hints Hints, ear
 	case Music:
 		m.Title, m.Year = cmp.Or(m.Title, s.name.Title), cmp.Or(m.Year, s.name.Year)
 	default:
-		return Metadata{}, invalid(folder, "nothing in it shows what it holds; give its type: "+typeChoices)
+		return Metadata{}, disk.Invalid(folder, "nothing in it shows what it holds; give its type: "+typeChoices)
 	}
 	m.Files = s.mediaFiles(m)
 	return m, nil
@@ -166,7 +167,7 @@ func (s *survey) oneFilmOrMany(films []*video) Type {
 	if s.holdsOwnFilm(films) && (s.name.Year != 0 || !several) {
 		return Movie
 	}
-	if several || s.name.Year == 0 && (slices.Contains(s.view.lib.roots, s.dir) || isHeap(s.name.Title) || inOwnFolder(films[0], films[0].film.Title)) {
+	if several || s.name.Year == 0 && (slices.Contains(s.view.FS().Roots(), s.dir) || isHeap(s.name.Title) || inOwnFolder(films[0], films[0].film.Title)) {
 		return Movies
 	}
 	return Movie

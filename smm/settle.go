@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
 // sendTo sets a video's new folder, spelled as the disk has it if it exists.
 func (s *survey) sendTo(v *video, parent, name string) {
-	e, err := s.view.find(s.abs(parent), name)
+	e, err := s.view.Find(s.abs(parent), name)
 	v.toDir = parent + cmp.Or(e.Name, name) + "/"
 	if _, read := s.folders[v.toDir]; err != nil || e.Kind != 0 && !read {
 		v.skip = fmt.Sprintf("it belongs in %s, which is taken by something other than a folder that can be read", Quote(parent+name))
@@ -106,7 +107,7 @@ func (s *survey) settle() []Rename {
 
 // admit skips a video whose move would do harm even if its new names were free.
 func (t *settlement) admit(v *video, steps []step) {
-	if slices.ContainsFunc(v.files, func(e Entry) bool { return Stem(e.Name) != v.stem }) {
+	if slices.ContainsFunc(v.files, func(e Entry) bool { return disk.Stem(e.Name) != v.stem }) {
 		v.skip = "another video's name differs from its own only in letter case; remove or rename one"
 	}
 	for _, st := range steps {
@@ -122,7 +123,7 @@ func (t *settlement) harm(st step) string {
 	if len(t.linked) > 0 && t.linked[t.abs(st.From)] != "" {
 		return fmt.Sprintf("the link %s leads to %s, and would break", Quote(t.linked[t.abs(st.From)]), Quote(st.From))
 	}
-	if CheckName(name) != nil {
+	if disk.CheckName(name) != nil {
 		return fmt.Sprintf("%s would need a name that this system does not allow", Quote(st.From))
 	}
 	if fromDir == toDir {
@@ -144,7 +145,7 @@ func (t *settlement) readLinks() {
 	}
 	t.targets, t.linked = map[string]string{}, map[string]string{}
 	for _, link := range t.links {
-		target, _ := t.view.lib.fs.Readlink(t.abs(link))
+		target, _ := t.view.FS().Readlink(t.abs(link))
 		if t.targets[link] = target; !filepath.IsAbs(target) {
 			target = filepath.Join(filepath.Dir(t.abs(link)), target)
 		}
@@ -160,7 +161,7 @@ func (t *settlement) device(dir string) uint64 {
 	}
 	device, ok := t.devices[dir]
 	if !ok {
-		info, _ := t.view.lib.fs.Stat(t.abs(dir))
+		info, _ := t.view.FS().Stat(t.abs(dir))
 		device, t.devices[dir] = info.Device, info.Device
 	}
 	return device
@@ -180,7 +181,7 @@ func (t *settlement) index(dir string) {
 // nameKey folds only the last name: the folder's is the disk's own spelling.
 func nameKey(rel string) string {
 	dir, name := path.Split(rel)
-	return dir + Fold(name)
+	return dir + disk.Fold(name)
 }
 
 // want claims a name for a video, or skips the video if it cannot have it.
@@ -208,7 +209,7 @@ func (t *settlement) checkInheritance(v *video, waiting map[*video][]*video) {
 			waiting[owner] = append(waiting[owner], v)
 			continue
 		}
-		data, _ := t.view.lib.fs.ReadFile(t.abs(left), maxNFO)
+		data, _ := t.view.FS().ReadFile(t.abs(left), maxNFO)
 		if n := parseNFO(data); v.skip == "" && !n.fits(v) {
 			v.skip = fmt.Sprintf("%s would become its .nfo, and says something else; remove or rename that", Quote(left))
 		}
@@ -236,7 +237,7 @@ func (t *settlement) carryArtwork(v *video) (renames []Rename) {
 		key := nameKey(st.To)
 		// What is named after a video that has gone is not the folder's.
 		named := medianame.ParseEpisode(e.Name, "")
-		orphan := isNumbered(named) || named.Date != "" || Fold(e.Name) == Fold(v.toStem+".nfo")
+		orphan := isNumbered(named) || named.Date != "" || disk.Fold(e.Name) == disk.Fold(v.toStem+".nfo")
 		first, _, _ := strings.Cut(e.Name, "/") // "extrafanart" is not merged with one that is there
 		if t.wanted[key] == nil && t.present[nameKey(v.toDir+first)] == nil && !orphan && t.harm(st) == "" {
 			t.wanted[key], renames = v, append(renames, st.Rename)

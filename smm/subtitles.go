@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -37,7 +38,7 @@ func (s *survey) matchSubtitles(kind Type) {
 		if kind != TVShow {
 			name = s.context + v.path() // its folder may have the year
 		}
-		for _, key := range []string{v.dir + Fold(v.stem), v.dir + workKey(kind, name)} {
+		for _, key := range []string{v.dir + disk.Fold(v.stem), v.dir + workKey(kind, name)} {
 			byName[key] = append(byName[key], v)
 		}
 	}
@@ -47,14 +48,14 @@ func (s *survey) matchSubtitles(kind Type) {
 			dir, label = aboveSubtitles(dir)
 		}
 		sub.home = dir
-		named := byName[dir+Fold(label)]
+		named := byName[dir+disk.Fold(label)]
 		var infix string
 		if label != "" && named == nil {
 			infix = "." + strings.ReplaceAll(label, "/", ".") // it may be all that tells the language
 		}
 		for stem := sub.Name; path.Ext(stem) != ""; {
-			stem = Stem(stem)
-			sub.offer(byName[dir+Fold(stem)], infix+sub.Name[len(stem):])
+			stem = disk.Stem(stem)
+			sub.offer(byName[dir+disk.Fold(stem)], infix+sub.Name[len(stem):])
 		}
 		sub.offer(named, "")
 		if key := workKey(kind, sub.Name); key != unnamed {
@@ -80,7 +81,7 @@ func (sub *subtitle) offer(videos []*video, suffix string) {
 		return
 	}
 	v := videos[0]
-	if suffix == "" || slices.ContainsFunc(v.sidecars, func(s Sidecar) bool { return strings.EqualFold(s.Suffix, suffix) }) ||
+	if suffix == "" || slices.ContainsFunc(v.sidecars, func(s disk.Sidecar) bool { return strings.EqualFold(s.Suffix, suffix) }) ||
 		slices.ContainsFunc(v.subtitles, func(s *subtitle) bool { return strings.EqualFold(s.suffix, suffix) }) {
 		suffix = "." + strings.ReplaceAll(sub.Name, "_", ".") // servers look for a language between dots
 	}
@@ -127,7 +128,7 @@ func (s *survey) isFolderOf(kind Type, v *video) bool {
 // languageSuffix returns the ".en.forced.srt" of "Show.S01E01.HDTV.en.forced.srt".
 func languageSuffix(name string) string {
 	name = strings.NewReplacer("_", ".", " (", ".", " [", ".", ")", "", "]", "").Replace(name)
-	stem := Stem(name)
+	stem := disk.Stem(name)
 	for {
 		word := strings.TrimPrefix(path.Ext(stem), ".")
 		language, _, _ := strings.Cut(word, "-")
@@ -135,7 +136,7 @@ func languageSuffix(name string) string {
 		if !isCode && !medianame.IsSubtitleLabel(word) {
 			return name[len(stem):]
 		}
-		stem = Stem(stem)
+		stem = disk.Stem(stem)
 	}
 }
 
@@ -153,7 +154,7 @@ func (s *survey) checkSubtitles(films []*video) {
 			continue
 		}
 		for _, sub := range unowned[v.toDir] {
-			if key := workKey(Movie, sub.Name); strings.HasPrefix(Fold(sub.Name), Fold(v.toStem)+".") || key != unnamed && key == workKey(Movie, v.toStem+".mkv") {
+			if key := workKey(Movie, sub.Name); strings.HasPrefix(disk.Fold(sub.Name), disk.Fold(v.toStem)+".") || key != unnamed && key == workKey(Movie, v.toStem+".mkv") {
 				v.skip = fmt.Sprintf("%s would pass for its subtitle; give that its video's name, or remove it", Quote(sub.dir+sub.Name))
 			}
 		}

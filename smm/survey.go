@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -17,7 +18,7 @@ import (
 // suggesting both work. Its paths are relative to that folder with "/" between
 // names. A folder's ends in "/", and the media folder's own is "".
 type survey struct {
-	view *View
+	view *disk.View
 	dir  string // the media folder, absolute
 
 	name    medianame.Folder // what the show's or film's folder says
@@ -42,7 +43,7 @@ type survey struct {
 type video struct {
 	dir, stem string
 	files     []Entry // several if they differ only in their extension, and so share sidecars
-	sidecars  []Sidecar
+	sidecars  []disk.Sidecar
 	subtitles []*subtitle
 	nfo       *nfo // noNFO if it has none
 
@@ -65,7 +66,7 @@ func (v *video) path() string { return v.dir + v.files[0].Name }
 
 func (l *Library) survey(ctx context.Context, folder string) (*survey, error) {
 	s := &survey{
-		view: l.View(ctx), folders: map[string][]Entry{},
+		view: disk.NewView(ctx, l.fs), folders: map[string][]Entry{},
 		nfos: map[string]*nfo{}, artwork: map[string][]Entry{}, anchored: map[string]bool{},
 	}
 	var err error
@@ -99,12 +100,12 @@ func (l *Library) survey(ctx context.Context, folder string) (*survey, error) {
 }
 
 func (s *survey) abs(rel string) string {
-	return Join(s.dir, filepath.FromSlash(strings.TrimSuffix(rel, "/")))
+	return disk.Join(s.dir, filepath.FromSlash(strings.TrimSuffix(rel, "/")))
 }
 
 // readOwnName looks one folder up if the media folder is only a season of its show.
 func (s *survey) readOwnName() {
-	above, own := Split(s.dir)
+	above, own := disk.Split(s.dir)
 	s.name, s.context, s.season = medianame.ParseFolder(own), own+"/", NoSeason
 	if !s.name.IsSeason {
 		return
@@ -122,7 +123,7 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 	downloading := map[string]bool{}
 	for _, e := range entries {
 		if isUnfinishedVideo(e.Name) {
-			downloading[Stem(Stem(e.Name))] = true
+			downloading[disk.Stem(disk.Stem(e.Name))] = true
 		}
 	}
 	byStem := map[string]*video{}
@@ -142,9 +143,9 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 		}
 	}
 	owned := map[string]bool{}
-	for _, sidecar := range Sidecars(entries) {
+	for _, sidecar := range disk.Sidecars(entries) {
 		owned[sidecar.Name] = true
-		if v := byStem[Fold(Stem(sidecar.Videos[0]))]; v != nil {
+		if v := byStem[disk.Fold(disk.Stem(sidecar.Videos[0]))]; v != nil {
 			v.sidecars = append(v.sidecars, sidecar)
 			if isNFO(sidecar) && !slices.ContainsFunc(v.sidecars[:len(v.sidecars)-1], isNFO) {
 				v.nfo = &nfo{}
@@ -160,10 +161,10 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 	return subfolders
 }
 
-func isNFO(s Sidecar) bool { return strings.EqualFold(s.Suffix, ".nfo") }
+func isNFO(s disk.Sidecar) bool { return strings.EqualFold(s.Suffix, ".nfo") }
 
 func isUnfinishedVideo(name string) bool {
-	return medianame.IsUnfinished(name) && medianame.IsVideo(Stem(name))
+	return medianame.IsUnfinished(name) && medianame.IsVideo(disk.Stem(name))
 }
 
 // isRegularVideo also notes why a video is not.
@@ -175,7 +176,7 @@ func (s *survey) isRegularVideo(dir, name string, downloading map[string]bool) b
 	if kind == medianame.Litter {
 		return false
 	}
-	if kind == medianame.Regular && downloading[Stem(name)] {
+	if kind == medianame.Regular && downloading[disk.Stem(name)] {
 		kind = medianame.Unfinished // some programs write to the final name, and keep their notes beside it
 	}
 	reason := kind.Reason()
@@ -194,10 +195,10 @@ func (s *survey) isRegularVideo(dir, name string, downloading map[string]bool) b
 }
 
 func (s *survey) addVideo(dir string, e Entry, byStem map[string]*video) {
-	key := Fold(Stem(e.Name))
+	key := disk.Fold(disk.Stem(e.Name))
 	v := byStem[key]
 	if v == nil {
-		v = &video{dir: dir, stem: Stem(e.Name), nfo: noNFO}
+		v = &video{dir: dir, stem: disk.Stem(e.Name), nfo: noNFO}
 		byStem[key], s.videos = v, append(s.videos, v)
 	}
 	v.files = append(v.files, e)
@@ -221,7 +222,7 @@ func (s *survey) addOther(dir string, e Entry, reads map[string]*nfo) {
 	case ".srt", ".ass", ".ssa", ".sub", ".idx", ".sup", ".vtt":
 		s.subtitles = append(s.subtitles, &subtitle{Entry: e, dir: dir})
 	case ".mp3", ".flac", ".m4a", ".m4b", ".aac", ".ogg", ".opus", ".wav", ".wma", ".aif", ".aiff", ".ape", ".wv", ".dsf":
-		if Stem(name) == "theme" {
+		if disk.Stem(name) == "theme" {
 			s.artwork[dir] = append(s.artwork[dir], e)
 		} else {
 			s.tracks = append(s.tracks, dir+e.Name)
@@ -238,13 +239,13 @@ func (s *survey) anchor(dir string) {
 // readNFOs leaves an .nfo that cannot be read empty: the names still speak.
 func (s *survey) readNFOs(ctx context.Context, reads map[string]*nfo) {
 	var g errgroup.Group
-	g.SetLimit(overlap)
+	g.SetLimit(disk.Overlap)
 	for rel, n := range reads {
 		if ctx.Err() != nil {
 			break
 		}
 		g.Go(func() error {
-			data, err := s.view.lib.fs.ReadFile(s.abs(rel), maxNFO)
+			data, err := s.view.FS().ReadFile(s.abs(rel), maxNFO)
 			if err == nil {
 				*n = parseNFO(data)
 			}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // maxDepth stops a walk through a filesystem that nests without end.
@@ -57,7 +59,7 @@ type node struct {
 func walkFiles(ctx context.Context, fsys FS, dir string, opts ListOptions, keep func(prefix, name string) bool) (Listing, error) {
 	w := &walker{ctx: ctx, fs: fsys, opts: opts, keep: keep}
 	w.fetched.L = &w.mu
-	top := &node{dirs: []string{dir}, prefix: []string{""}, after: printed(filepath.ToSlash(opts.After))}
+	top := &node{dirs: []string{dir}, prefix: []string{""}, after: disk.Printed(filepath.ToSlash(opts.After))}
 	w.visit(top)
 
 	w.mu.Lock()
@@ -69,7 +71,7 @@ func walkFiles(ctx context.Context, fsys FS, dir string, opts ListOptions, keep 
 		return Listing{}, err
 	}
 	if top.err != nil {
-		return Listing{}, unreadable(dir, top.err)
+		return Listing{}, disk.Unreadable(dir, top.err)
 	}
 	files := slices.Concat(w.runs...)
 	if files == nil {
@@ -104,7 +106,7 @@ func (w *walker) emit(files []string) bool {
 		if take > 0 {
 			w.last = files[take-1]
 		}
-		for take < len(files) && printed(files[take]) == printed(w.last) {
+		for take < len(files) && disk.Printed(files[take]) == disk.Printed(w.last) {
 			take++
 		}
 	}
@@ -149,7 +151,7 @@ func (w *walker) wanted() bool {
 
 // hire starts readers while there is work for them. It is called with w.mu held.
 func (w *walker) hire() {
-	for w.readers < min(overlap, len(w.queue)-1) && w.wanted() {
+	for w.readers < min(disk.Overlap, len(w.queue)-1) && w.wanted() {
 		w.readers++
 		w.running.Go(func() {
 			w.mu.Lock()
@@ -207,7 +209,7 @@ func (w *walker) read(n *node) {
 			n.children = append(n.children, child)
 		}
 		child := n.children[len(n.children)-1]
-		child.dirs = append(child.dirs, Join(n.dirs[it.dir], it.name))
+		child.dirs = append(child.dirs, disk.Join(n.dirs[it.dir], it.name))
 		child.prefix = append(child.prefix, paths.String()[start:])
 	}
 }
@@ -259,7 +261,7 @@ func (w *walker) firstPage(items []item) ([]item, string) {
 func (w *walker) item(n *node, dir int, e Entry) (item, bool) {
 	it := item{key: e.Name, name: e.Name, dir: int32(dir), folder: e.Kind == Folder}
 	if !utf8.ValidString(e.Name) {
-		it.key = printed(e.Name)
+		it.key = disk.Printed(e.Name)
 	}
 	if it.folder {
 		it.key += "/"

@@ -13,6 +13,7 @@ import (
 	"github.com/folderkit/folderkit/examples/internal/state"
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 	"github.com/folderkit/folderkit/smm/osfs"
 )
@@ -223,10 +224,10 @@ func (t *tidier) outcome(m smm.Metadata, s smm.Suggestion) outcome {
 func (t *tidier) checkFree(dir, name string) error {
 	to := filepath.Join(filepath.Dir(dir), name)
 	_, err := os.Lstat(to)
-	if err == nil && smm.Fold(to) != smm.Fold(dir) || t.taken[smm.Fold(to)] {
+	if err == nil && disk.Fold(to) != disk.Fold(dir) || t.taken[disk.Fold(to)] {
 		return &smm.Error{Kind: smm.ErrDestinationExists, Subject: to, Advice: "the folder cannot have that name; merge the two by hand"}
 	}
-	t.taken[smm.Fold(to)] = true
+	t.taken[disk.Fold(to)] = true
 	return nil
 }
 

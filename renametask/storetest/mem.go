@@ -10,6 +10,7 @@ import (
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // Mem is a store in memory. What it holds ends with the process, so a rename that
@@ -157,7 +158,7 @@ func (m *Mem) Recognized(_ context.Context, dir string) ([]smm.MediaFolder, erro
 	defer m.mu.Unlock()
 	var folders []smm.MediaFolder
 	for path, md := range m.metadata {
-		if _, ok := smm.Within(dir, path); ok {
+		if _, ok := disk.Within(dir, path); ok {
 			folders = append(folders, smm.MediaFolder{Path: path, Recognized: true, Type: md.Type, Title: md.Title, Year: md.Year})
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // FS is the part of the real filesystem at and below some folders.
@@ -183,7 +184,7 @@ func (f *FS) change(op, path string, do func(place) error) error {
 
 func (f *FS) rootOf(path string) (string, bool) {
 	for _, root := range f.roots {
-		if rest, ok := smm.Within(root, path); ok && (!strings.Contains(rest, "..") || filepath.Clean(path) == path) {
+		if rest, ok := disk.Within(root, path); ok && (!strings.Contains(rest, "..") || filepath.Clean(path) == path) {
 			return root, true
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 func realPath(dir string) (string, error) { return filepath.EvalSymlinks(dir) }
@@ -29,7 +30,7 @@ func retry(call func() error) error {
 // openStepwise opens a folder one name at a time, following no link. It serves
 // where the system cannot do that in one call.
 func openStepwise(root, dir string, flags int) (int, error) {
-	rest, _ := smm.Within(root, dir)
+	rest, _ := disk.Within(root, dir)
 	names := []string{root}
 	if rest != "" {
 		names = append(names, strings.Split(rest, "/")...)

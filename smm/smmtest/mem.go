@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // Path spells an absolute path such as "/tv/Show" as this system does, so that one
@@ -86,12 +87,12 @@ func (m *Mem) Resolve(path string) (string, error) {
 }
 
 func (m *Mem) resolve(path string, hops int) string {
-	dir, name := smm.Split(path)
+	dir, name := disk.Split(path)
 	if name == "" {
 		return path
 	}
 	dir = m.resolve(dir, hops)
-	path = smm.Join(dir, name)
+	path = disk.Join(dir, name)
 	if n, err := m.find(path); err == nil && n.kind == smm.Link && hops < 8 {
 		target := n.data
 		if !filepath.IsAbs(target) {
@@ -120,7 +121,7 @@ func (m *Mem) ReadDir(dir string) (entries []smm.Entry, err error) {
 			return err
 		}
 		for name, child := range n.children {
-			entries = append(entries, smm.Entry{Name: name, Kind: m.kindOf(smm.Join(dir, name), child)})
+			entries = append(entries, smm.Entry{Name: name, Kind: m.kindOf(disk.Join(dir, name), child)})
 		}
 		// Backwards, so that runs repeat and yet nothing comes to rely on order.
 		slices.SortFunc(entries, func(a, b smm.Entry) int { return strings.Compare(b.Name, a.Name) })
@@ -249,13 +250,13 @@ func (m *Mem) do(op, path string, call func() error) (err error) {
 
 func (m *Mem) inside(path string) bool {
 	return filepath.Clean(path) == path && slices.ContainsFunc(m.roots, func(root string) bool {
-		_, ok := smm.Within(root, path)
+		_, ok := disk.Within(root, path)
 		return ok
 	})
 }
 
 func (m *Mem) find(path string) (*node, error) {
-	dir, name := smm.Split(path)
+	dir, name := disk.Split(path)
 	if name == "" {
 		return m.top, nil
 	}
@@ -281,9 +282,9 @@ func (m *Mem) child(dir *node, name string) *node {
 	if n := dir.children[name]; n != nil || !m.IgnoreCase {
 		return n
 	}
-	key := smm.Fold(name)
+	key := disk.Fold(name)
 	for other, n := range dir.children {
-		if smm.Fold(other) == key {
+		if disk.Fold(other) == key {
 			return n
 		}
 	}
@@ -292,12 +293,12 @@ func (m *Mem) child(dir *node, name string) *node {
 
 // free returns the slot for a new name, or taken if something has it.
 func (m *Mem) free(path string, taken error) (slot, error) {
-	dir, name := smm.Split(path)
+	dir, name := disk.Split(path)
 	parent, err := m.folder(dir)
 	switch {
 	case err != nil:
 		return slot{}, err
-	case len(name) > smm.MaxName:
+	case len(name) > disk.MaxName:
 		return slot{}, errors.New("file name too long")
 	case m.child(parent, name) != nil:
 		return slot{}, taken

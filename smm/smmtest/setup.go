@@ -1,6 +1,9 @@
 package smmtest
 
-import "github.com/folderkit/folderkit/smm"
+import (
+	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
+)
 
 // WriteFile makes or replaces a file, with a modification time that no other has.
 func (m *Mem) WriteFile(path, contents string) { m.create(path, smm.File, contents) }
@@ -11,7 +14,7 @@ func (m *Mem) Symlink(target, path string) { m.create(path, smm.Link, Path(targe
 func (m *Mem) create(path string, kind smm.Kind, data string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	dir, name := smm.Split(Path(path))
+	dir, name := disk.Split(Path(path))
 	parent := m.mkdirAll(dir)
 	m.put(m.newNode(kind, data, parent), slot{dir: parent, name: name})
 }
@@ -35,7 +38,7 @@ func (m *Mem) mkdirAll(path string) *node {
 	if n, err := m.folder(path); err == nil {
 		return n
 	}
-	dir, name := smm.Split(path)
+	dir, name := disk.Split(path)
 	parent := m.mkdirAll(dir)
 	n := m.newNode(smm.Folder, "", parent)
 	m.put(n, slot{dir: parent, name: name})
@@ -52,7 +55,7 @@ func (m *Mem) Move(from, to string) {
 	}
 	var dest slot
 	if to != "" {
-		dir, name := smm.Split(Path(to))
+		dir, name := disk.Split(Path(to))
 		dest = slot{dir: m.mkdirAll(dir), name: name}
 	}
 	m.put(n, dest)

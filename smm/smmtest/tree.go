@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A Tree is what lies below a folder, by relative path with "/" between names: each
@@ -95,7 +96,7 @@ func (t Tree) read(fsys smm.FS, dir, prefix string) error {
 		if err != nil {
 			break
 		}
-		switch at := smm.Join(dir, e.Name); e.Kind {
+		switch at := disk.Join(dir, e.Name); e.Kind {
 		case smm.Folder:
 			err = t.read(fsys, at, prefix+e.Name+"/")
 		case smm.File:

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 func syncDisk(dir string) error {
@@ -56,7 +56,7 @@ func filesystemOf(dir string) string {
 	kind, longest := "an unknown filesystem", 0
 	for line := range strings.Lines(string(mounts)) {
 		if f := strings.Fields(line); len(f) > 2 && len(f[1]) >= longest {
-			if _, ok := smm.Within(f[1], dir); ok {
+			if _, ok := disk.Within(f[1], dir); ok {
 				kind, longest = f[2], len(f[1])
 			}
 		}

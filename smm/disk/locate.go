@@ -1,4 +1,4 @@
-package smm
+package disk
 
 import (
 	"errors"
@@ -33,7 +33,7 @@ func (v *View) Folder(path string) (string, error) {
 	case p.Kind == Link && Fold(p.Found) == Fold(p.Path):
 		return "", &Error{Kind: ErrNotDirectory, Subject: path, Advice: "this is a link to a file or to nothing; give a folder"}
 	case p.Kind != Folder || p.Found != p.Path:
-		return "", &Error{Kind: ErrFolderNotFound, Subject: path, Advice: "check the spelling, and that its disk is mounted; get-media-folders lists the folders"}
+		return "", &Error{Kind: ErrFolderNotFound, Subject: path, Advice: "check the spelling, and that its disk is mounted", Remedy: ListFolders}
 	}
 	return p.Path, nil
 }
@@ -41,7 +41,7 @@ func (v *View) Folder(path string) (string, error) {
 // Abs checks a typed path and makes it absolute and clean, without following it.
 // A relative path is taken from base, or refused if base is "".
 func (v *View) Abs(base, path string) (string, error) {
-	if err := checkPath(path); err != nil {
+	if err := CheckPath(path); err != nil {
 		return "", err
 	}
 	if filepath.IsAbs(path) {
@@ -53,18 +53,18 @@ func (v *View) Abs(base, path string) (string, error) {
 			dir, name = name, ""
 		}
 		if !isHomePath(dir) {
-			return "", invalid(path, `".." cannot leave "~"; give the full path`)
+			return "", Invalid(path, `".." cannot leave "~"; give the full path`)
 		}
-		dir, err := v.lib.fs.Resolve(filepath.Clean(dir))
+		dir, err := v.fs.Resolve(filepath.Clean(dir))
 		return Join(dir, name), err
 	}
 	if base == "" || filepath.VolumeName(path) != "" || strings.HasPrefix(filepath.ToSlash(path), "/") {
-		return "", invalid(path, "the path is not absolute; start it with a library folder, such as "+Quote(v.lib.roots[0]))
+		return "", Invalid(path, "the path is not absolute; start it with a library folder, such as "+Quote(v.roots[0]))
 	}
 	if path = Join(base, filepath.Clean(path)); path[len(base)] == '.' || strings.HasPrefix(path[len(base):], separator+".") {
 		path = filepath.Clean(path)
 	}
-	return path, checkPath(path)
+	return path, CheckPath(path)
 }
 
 func (v *View) holds(dir, name string) bool {
@@ -78,7 +78,7 @@ func (v *View) holds(dir, name string) bool {
 // Locate follows an absolute, clean path as far as it exists. Where no entry has
 // a name and exactly one looks like it, that entry is meant: assistants retype
 // names, with other Unicode normalisation, plain spaces and no invalid bytes.
-func (v *View) Locate(path string) (Place, error) { return v.place(v.located, path, v.find) }
+func (v *View) Locate(path string) (Place, error) { return v.place(v.located, path, v.Find) }
 
 // Peek is Locate without the search for look-alikes, which has to read the whole
 // folder each time that a name is new.
@@ -113,7 +113,7 @@ func (v *View) Lookup(path string) (string, Kind, error) {
 	}
 	var e Entry
 	if parent.Kind == Folder && parent.Found == parent.Path {
-		if e, err = v.find(parent.Path, name); e.Kind != 0 && (e.Name != name || parent.Path != dir) {
+		if e, err = v.Find(parent.Path, name); e.Kind != 0 && (e.Name != name || parent.Path != dir) {
 			return Join(parent.Path, e.Name), e.Kind, err
 		}
 	}
@@ -137,14 +137,14 @@ restart:
 		}
 		dir, rest, err := v.enter(path)
 		if errors.Is(err, ErrOutsideLibrary) {
-			return Place{}, v.lib.outside(typed)
+			return Place{}, v.outside(typed)
 		} else if err != nil {
 			return Place{}, err
 		}
 		if err := v.checkRoot(dir); errors.Is(err, fs.ErrNotExist) {
 			return Place{Path: Join(dir, rest)}, nil
 		} else if err != nil {
-			return Place{}, unreadable(dir, err)
+			return Place{}, Unreadable(dir, err)
 		}
 		for rest != "" {
 			name, below, _ := strings.Cut(rest, separator)
@@ -157,7 +157,7 @@ restart:
 			case e.Kind.IsFile():
 				return Place{Path: Join(dir, rest), Found: Join(dir, e.Name), Kind: e.Kind}, CheckName(rest)
 			case e.Kind == FolderLink:
-				target, err := v.lib.fs.Resolve(Join(dir, e.Name))
+				target, err := v.fs.Resolve(Join(dir, e.Name))
 				if err != nil {
 					return Place{}, err
 				}
@@ -168,12 +168,12 @@ restart:
 		}
 		return Place{Path: dir, Found: dir, Kind: Folder}, nil
 	}
-	return Place{}, invalid(typed, "the path passes through too many links; give the real folder")
+	return Place{}, Invalid(typed, "the path passes through too many links; give the real folder")
 }
 
 func (v *View) checkRoot(root string) (err error) {
 	if f := v.folder(root); !f.there {
-		_, err = v.lib.fs.Stat(root)
+		_, err = v.fs.Stat(root)
 		f.there = err == nil
 	}
 	return err
@@ -182,24 +182,32 @@ func (v *View) checkRoot(root string) (err error) {
 // enter splits path into a library folder and the rest. The library folder may
 // itself be reached through a link, or be retyped.
 func (v *View) enter(path string) (root, rest string, err error) {
-	root, ok := v.lib.Root(path)
+	root, ok := Root(v.roots, path)
 	if !ok {
 		// Why a path outside cannot be resolved is not ours to tell.
-		if resolved, err := v.lib.fs.Resolve(path); err == nil {
+		if resolved, err := v.fs.Resolve(path); err == nil {
 			path = resolved
 		}
-		root, ok = v.lib.Root(path)
+		root, ok = Root(v.roots, path)
 	}
 	if ok {
 		rest, _ = Within(root, path)
 		return root, rest, nil
 	}
-	for _, root := range v.lib.roots {
-		if rest, ok := Within(retyped(root), retyped(path)); ok {
-			if _, err := v.lib.fs.Stat(root); err == nil && retyped(root) != root {
+	for _, root := range v.roots {
+		if rest, ok := Within(Retyped(root), Retyped(path)); ok {
+			if _, err := v.fs.Stat(root); err == nil && Retyped(root) != root {
 				return root, rest, nil
 			}
 		}
 	}
 	return "", "", ErrOutsideLibrary
+}
+
+func (v *View) outside(path string) error {
+	roots := make([]string, len(v.roots))
+	for i, r := range v.roots {
+		roots[i] = Quote(r)
+	}
+	return &Error{Kind: ErrOutsideLibrary, Subject: path, Advice: "use a path that, once links are followed, is inside " + strings.Join(roots, " or ")}
 }

@@ -1,4 +1,4 @@
-package smm
+package disk
 
 import (
 	"path"

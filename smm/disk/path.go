@@ -1,4 +1,4 @@
-package smm
+package disk
 
 import (
 	"fmt"
@@ -16,6 +16,8 @@ const (
 	MaxName = 255
 
 	maxPath = 4096
+
+	separator = string(filepath.Separator)
 )
 
 // Within reports whether path is dir or lies below it, and returns the rest:
@@ -32,6 +34,16 @@ func Within(dir, path string) (rest string, ok bool) {
 	return rest, true
 }
 
+// Root returns the outermost of a library's folders that holds a resolved path, or is it.
+func Root(roots []string, path string) (root string, ok bool) {
+	for _, r := range roots {
+		if _, in := Within(r, path); in && (!ok || len(r) < len(root)) {
+			root, ok = r, true
+		}
+	}
+	return root, ok
+}
+
 // Fold returns a key that is equal for any two names or paths that some disk
 // takes for the same: it ignores letter case and Unicode normalisation.
 func Fold(name string) string {
@@ -44,11 +56,11 @@ func Fold(name string) string {
 
 // LooksLike reports whether an assistant that read one name might type the other:
 // they differ only in Unicode normalisation, look-alike spaces and invalid bytes.
-func LooksLike(a, b string) bool { return retyped(a) == retyped(b) }
+func LooksLike(a, b string) bool { return Retyped(a) == Retyped(b) }
 
-// retyped returns a key that is equal for a name and what an assistant makes of
+// Retyped returns a key that is equal for a name and what an assistant makes of
 // it after reading it: composed, with plain spaces and no invalid bytes.
-func retyped(name string) string {
+func Retyped(name string) string {
 	if isASCII(name) {
 		return name
 	}
@@ -60,8 +72,8 @@ func retyped(name string) string {
 	}, name))
 }
 
-// printed returns name as JSON shows it: each invalid byte is U+FFFD.
-func printed(name string) string {
+// Printed returns name as JSON shows it: each invalid byte is U+FFFD.
+func Printed(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}
@@ -96,14 +108,15 @@ func Join(dir, name string) string {
 	return dir + separator + name
 }
 
-func checkPath(path string) error {
+// CheckPath refuses a typed path that no disk could hold.
+func CheckPath(path string) error {
 	switch {
 	case path == "":
-		return invalid(path, "the path is empty; give a path inside the library")
+		return Invalid(path, "the path is empty; give a path inside the library")
 	case strings.ContainsRune(path, 0):
-		return invalid(path, "a path cannot hold a NUL character; remove it")
+		return Invalid(path, "a path cannot hold a NUL character; remove it")
 	case len(path) > maxPath:
-		return invalid(path, fmt.Sprintf("the path is longer than %d bytes; use a shorter one", maxPath))
+		return Invalid(path, fmt.Sprintf("the path is longer than %d bytes; use a shorter one", maxPath))
 	}
 	return nil
 }
@@ -114,11 +127,11 @@ func checkPath(path string) error {
 func CheckName(names string) error {
 	for name := range strings.SplitSeq(names, separator) {
 		if len(name) > MaxName {
-			return invalid(name, fmt.Sprintf("a name holds at most %d bytes, and this has %d; shorten it", MaxName, len(name)))
+			return Invalid(name, fmt.Sprintf("a name holds at most %d bytes, and this has %d; shorten it", MaxName, len(name)))
 		}
 	}
 	if !filepath.IsLocal(names) || separator == `\` && strings.ContainsAny(names, `<>"|?*`) {
-		return invalid(names, "this system does not allow that name; choose another")
+		return Invalid(names, "this system does not allow that name; choose another")
 	}
 	return nil
 }

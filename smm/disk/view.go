@@ -1,4 +1,4 @@
-package smm
+package disk
 
 import (
 	"context"
@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// overlap is how many folders are read at once. It is sized for a network share,
+// Overlap is how many folders are read at once. It is sized for a network share,
 // where every call waits for a round trip, rather than for the processor.
-const overlap = 16
+const Overlap = 16
 
 // maxProbes is how many names are asked for one by one before reading their
 // whole folder becomes the cheaper way.
@@ -26,7 +26,8 @@ const maxProbes = 3
 // take resolved paths unless they say otherwise. It is not safe for concurrent use.
 type View struct {
 	ctx     context.Context
-	lib     *Library
+	fs      FS
+	roots   []string
 	folders map[string]*folderView
 	located map[string]Place
 	peeked  map[string]Place
@@ -43,9 +44,9 @@ type folderView struct {
 	ignoresCase *bool
 }
 
-// View starts a look at the library, which ends with an error once ctx is done.
-func (l *Library) View(ctx context.Context) *View {
-	return &View{ctx: ctx, lib: l, folders: map[string]*folderView{}, located: map[string]Place{}, peeked: map[string]Place{}}
+// NewView starts a look at a filesystem, which ends with an error once ctx is done.
+func NewView(ctx context.Context, fsys FS) *View {
+	return &View{ctx: ctx, fs: fsys, roots: fsys.Roots(), folders: map[string]*folderView{}, located: map[string]Place{}, peeked: map[string]Place{}}
 }
 
 func (v *View) folder(dir string) *folderView {
@@ -66,7 +67,7 @@ func (f *folderView) load(ctx context.Context, fsys FS, dir string) error {
 	}
 	entries, err := fsys.ReadDir(dir)
 	if err != nil {
-		return unreadable(dir, err)
+		return Unreadable(dir, err)
 	}
 	f.read, f.entries, f.exact = true, entries, make(map[string]Kind, len(entries))
 	for _, e := range entries {
@@ -78,7 +79,7 @@ func (f *folderView) load(ctx context.Context, fsys FS, dir string) error {
 // Entries returns what a folder holds, in no order. The slice is the view's.
 func (v *View) Entries(dir string) ([]Entry, error) {
 	f := v.folder(dir)
-	err := f.load(v.ctx, v.lib.fs, dir)
+	err := f.load(v.ctx, v.fs, dir)
 	return f.entries, err
 }
 
@@ -91,16 +92,16 @@ func (v *View) Preload(dirs []string) {
 			pending[dir] = f
 		}
 	}
-	if len(pending) < overlap/2 {
+	if len(pending) < Overlap/2 {
 		for _, dir := range dirs {
 			_, _ = v.Entries(dir)
 		}
 		return
 	}
 	var g errgroup.Group
-	g.SetLimit(overlap)
+	g.SetLimit(Overlap)
 	for dir, f := range pending {
-		g.Go(func() error { return f.load(v.ctx, v.lib.fs, dir) })
+		g.Go(func() error { return f.load(v.ctx, v.fs, dir) })
 	}
 	_ = g.Wait()
 }
@@ -122,9 +123,9 @@ func (v *View) Holder(dir, name string) (Entry, error) {
 			return e, nil
 		}
 	}
-	if err := f.load(v.ctx, v.lib.fs, dir); err != nil {
+	if err := f.load(v.ctx, v.fs, dir); err != nil {
 		// A folder on the way, such as /home, may let us through but not look.
-		if info, statErr := v.lib.fs.Stat(Join(dir, name)); statErr == nil && errors.Is(err, fs.ErrPermission) {
+		if info, statErr := v.fs.Stat(Join(dir, name)); statErr == nil && errors.Is(err, fs.ErrPermission) {
 			return Entry{Name: name, Kind: info.Kind}, nil
 		}
 		return Entry{}, err
@@ -147,7 +148,7 @@ func (v *View) Holder(dir, name string) (Entry, error) {
 	if len(twins) == 0 {
 		return Entry{}, nil
 	}
-	if _, err := v.lib.fs.Stat(Join(dir, name)); err != nil {
+	if _, err := v.fs.Stat(Join(dir, name)); err != nil {
 		return Entry{}, ignoreMissing(err)
 	}
 	for _, e := range twins {
@@ -161,7 +162,7 @@ func (v *View) Holder(dir, name string) (Entry, error) {
 // probe answers for one name without reading a folder that may be huge. A name
 // that is there is known to be spelled so only if its other spellings are not.
 func (v *View) probe(dir, name string) (e Entry, sure bool) {
-	info, err := v.lib.fs.Stat(Join(dir, name))
+	info, err := v.fs.Stat(Join(dir, name))
 	if err != nil {
 		return Entry{}, errors.Is(err, fs.ErrNotExist)
 	}
@@ -169,7 +170,7 @@ func (v *View) probe(dir, name string) (e Entry, sure bool) {
 		if other == name {
 			continue
 		}
-		if _, err := v.lib.fs.Stat(Join(dir, other)); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := v.fs.Stat(Join(dir, other)); !errors.Is(err, fs.ErrNotExist) {
 			return Entry{}, false
 		}
 	}
@@ -177,25 +178,25 @@ func (v *View) probe(dir, name string) (e Entry, sure bool) {
 	return Entry{Name: name, Kind: info.Kind}, strings.TrimRight(name, ". ") == name
 }
 
-// find is Holder for a name that an assistant may have retyped.
-func (v *View) find(dir, name string) (Entry, error) {
+// Find is Holder for a name that an assistant may have retyped.
+func (v *View) Find(dir, name string) (Entry, error) {
 	e, err := v.Holder(dir, name)
 	if e.Kind != 0 || err != nil || isASCII(name) && !strings.Contains(name, " ") {
 		return e, err
 	}
 	f := v.folder(dir)
-	if err := f.load(v.ctx, v.lib.fs, dir); err != nil {
+	if err := f.load(v.ctx, v.fs, dir); err != nil {
 		return Entry{}, err
 	}
 	if f.retyped == nil {
 		f.retyped = map[string][]Entry{}
 		for _, e := range f.entries {
-			if key := retyped(e.Name); key != e.Name {
+			if key := Retyped(e.Name); key != e.Name {
 				f.retyped[key] = append(f.retyped[key], e)
 			}
 		}
 	}
-	key := retyped(name)
+	key := Retyped(name)
 	matches := f.retyped[key]
 	if kind, ok := f.exact[key]; ok {
 		matches = append([]Entry{{Name: key, Kind: kind}}, matches...)
@@ -206,7 +207,7 @@ func (v *View) find(dir, name string) (Entry, error) {
 	case 1:
 		return matches[0], nil
 	}
-	return Entry{}, invalid(Join(dir, name), fmt.Sprintf("%d names look like this one, such as %+q and %+q; give the exact name, or rename one of them by hand",
+	return Entry{}, Invalid(Join(dir, name), fmt.Sprintf("%d names look like this one, such as %+q and %+q; give the exact name, or rename one of them by hand",
 		len(matches), matches[0].Name, matches[1].Name))
 }
 
@@ -230,10 +231,10 @@ func (v *View) tryCase(dir string) bool {
 		if _, both := v.folder(dir).exact[other]; both {
 			return false
 		}
-		_, err := v.lib.fs.Stat(Join(dir, other))
+		_, err := v.fs.Stat(Join(dir, other))
 		return err == nil
 	}
-	root, ok := v.lib.Root(dir)
+	root, ok := Root(v.roots, dir)
 	return ok && root != dir && v.IgnoresCase(filepath.Dir(dir))
 }
 
@@ -255,3 +256,6 @@ func ignoreMissing(err error) error {
 	}
 	return err
 }
+
+// FS returns the filesystem that the view looks at.
+func (v *View) FS() FS { return v.fs }
