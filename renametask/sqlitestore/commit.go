@@ -3,15 +3,14 @@ package sqlitestore
 import (
 	"context"
 	"database/sql"
-	"strings"
 
 	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm"
 )
 
 // putTask keeps a task's seq, and with it its place in the history.
-const putTask = `INSERT INTO tasks (` + taskColumns + `) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
-	ON CONFLICT (id) DO UPDATE SET (state, folder, target, roots, leave_sidecars, files, sidecars, restored, created, updated, revision, action, phase)
-	= (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)`
+const putTask = `INSERT INTO tasks (id, state, folder, target, updated, phase, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+	ON CONFLICT (id) DO UPDATE SET (state, folder, target, updated, phase, data) = (?2, ?3, ?4, ?5, ?6, ?7)`
 
 const clearEntries = "DELETE FROM entries WHERE task = ?"
 
@@ -22,7 +21,13 @@ func (s *Store) Commit(ctx context.Context, c renametask.Change) error {
 		return err
 	}
 	return s.explain(s.transact(func(tx *sql.Tx) error {
-		w := writer{store: s, tx: tx}
+		w := writer{tx: tx, run: func(query string, args ...any) (sql.Result, error) {
+			st, err := s.statement(query)
+			if err != nil {
+				return nil, err
+			}
+			return tx.Stmt(st).Exec(args...)
+		}}
 		for _, id := range c.DeleteTasks {
 			w.exec("DELETE FROM tasks WHERE id = ?", id)
 			w.exec("DELETE FROM plans WHERE task = ?", id)
@@ -35,7 +40,7 @@ func (s *Store) Commit(ctx context.Context, c renametask.Change) error {
 			w.update(u)
 		}
 		for _, m := range c.Metadata {
-			w.exec("INSERT OR REPLACE INTO metadata VALUES (?, ?, ?, ?, ?)", []byte(m.Folder), string(m.Type), m.Title, m.Year, w.encoded(encode(m)))
+			w.putMetadata(&m)
 		}
 		return w.err
 	}))
@@ -55,41 +60,51 @@ func (s *Store) transact(do func(*sql.Tx) error) error {
 
 // A writer runs statements until one fails.
 type writer struct {
-	store *Store
-	tx    *sql.Tx
-	err   error
+	tx  *sql.Tx
+	run func(query string, args ...any) (sql.Result, error)
+	err error
 }
 
 func (w *writer) update(u renametask.Update) {
-	t := u.Task
-	w.exec(putTask, t.ID, string(t.State), []byte(t.Folder), blobOrNull(t.Target), blobOrNull(strings.Join(t.Roots, "\x00")), t.LeaveSidecars,
-		t.Files, t.Sidecars, t.Restored, t.Created.UnixNano(), t.Updated.UnixNano(), t.Revision, string(t.Action), string(t.Phase))
+	w.putTask(u.Task)
 	if u.ClearEntries {
-		w.exec(clearEntries, t.ID)
+		w.exec(clearEntries, u.Task.ID)
 	}
 	if len(u.AddEntries) > 0 {
-		w.exec("INSERT INTO entries (task, data) VALUES (?, ?)", t.ID, encodeEntries(u.AddEntries))
+		w.addEntries(u.Task.ID, u.AddEntries)
 	}
 	if u.Plan != nil {
-		w.exec("INSERT OR REPLACE INTO plans VALUES (?, ?, ?)", t.ID, string(u.Plan.Action), w.encoded(encode(u.Plan)))
+		w.putPlan(u.Task.ID, u.Plan)
 	}
+}
+
+func (w *writer) putTask(t renametask.Task) {
+	w.exec(putTask, t.ID, string(t.State), []byte(t.Folder), blobOrNull(t.Target), t.Updated.UnixNano(), string(t.Phase), encode(&t, taskFields))
+}
+
+func (w *writer) addEntries(id string, entries []smm.Rename) {
+	w.exec("INSERT INTO entries (task, data) VALUES (?, ?)", id, encode(&entries, entriesFields))
+}
+
+func (w *writer) putPlan(id string, p *renametask.Plan) {
+	w.exec("INSERT OR REPLACE INTO plans VALUES (?, ?, ?)", id, string(p.Action), encode(p, planFields))
+}
+
+func (w *writer) putMetadata(m *smm.Metadata) {
+	w.exec("INSERT OR REPLACE INTO metadata VALUES (?, ?, ?, ?, ?)", []byte(m.Folder), string(m.Type), m.Title, m.Year, encode(m, metadataFields))
 }
 
 func (w *writer) exec(query string, args ...any) {
-	var st *sql.Stmt
 	if w.err == nil {
-		st, w.err = w.store.statement(query)
-	}
-	if w.err == nil {
-		_, w.err = w.tx.Stmt(st).Exec(args...)
+		_, w.err = w.run(query, args...)
 	}
 }
 
-func (w *writer) encoded(data []byte, err error) []byte {
+// note keeps the first error.
+func (w *writer) note(err error) {
 	if w.err == nil {
 		w.err = err
 	}
-	return data
 }
 
 func blobOrNull(s string) sql.Null[[]byte] {

@@ -43,6 +43,7 @@ func TestWriteNewFixture(t *testing.T) {
 		must(t, err)
 		return task.ID
 	}
+	addTasksInOtherStates(t, svc, disk, begin)
 	must(t, svc.Cancel(ctx, begin("/tv/Show", smm.Rename{From: "old/2.mkv", To: "never.mkv"})))
 	_, err := svc.End(ctx, begin("/tv/Show", smm.Rename{From: "caf\xe9.mkv", To: "S1/x.mkv"}, smm.Rename{From: "old/2.mkv", To: "S2/y.mkv"}))
 	must(t, err)
@@ -72,7 +73,7 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 			disk := smmtest.NewMem("/tv")
 			svc := renametask.New(smm.NewLibrary(disk), open(t, dir))
 			tasks, total, err := svc.Tasks(ctx, renametask.ListOptions{})
-			if err != nil || total != 4 {
+			if err != nil || total < 4 {
 				t.Fatalf("got %d tasks, %v", total, err)
 			}
 			swap, folder, files, cancelled := tasks[0], tasks[1], tasks[2], tasks[3]
@@ -102,6 +103,61 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 			if swap, err = svc.End(ctx, swap.ID); err != nil || disk.Tree("/tv/Film")["a.mkv"] != "b" {
 				t.Errorf("ending the recovered task: %+v, %v", swap, err)
 			}
+			if fixture != filepath.FromSlash("testdata/format1.db") { // which has only those four
+				checkTasksInOtherStates(t, svc, disk, tasks[4:])
+			}
 		})
+	}
+}
+
+var stuckTree = smmtest.Tree{"1.mkv": "1"}
+
+// addTasksInOtherStates leaves an open task, an undone one and a stuck one.
+func addTasksInOtherStates(t *testing.T, svc *renametask.Service, disk *smmtest.Mem, begin func(string, ...smm.Rename) string) {
+	ctx := t.Context()
+	disk.WriteTree("/tv/Other", smmtest.Tree{"open.mkv": "o", "undone.mkv": "u"})
+	disk.WriteTree("/tv/Stuck", stuckTree)
+	for _, folder := range []string{"/tv/Other", "/tv/Stuck"} {
+		_, err := svc.Recognize(ctx, folder, smm.Hints{Type: smm.Music})
+		must(t, err)
+	}
+	begin("/tv/Other", smm.Rename{From: "open.mkv", To: "ended.mkv"})
+	undone, err := svc.End(ctx, begin("/tv/Other", smm.Rename{From: "undone.mkv", To: "no.mkv"}))
+	must(t, err)
+	_, err = svc.Undo(ctx, undone.ID, renametask.UndoOptions{})
+	must(t, err)
+
+	stuck := begin("/tv/Stuck", smm.Rename{From: "1.mkv", To: "one.mkv"})
+	func() {
+		defer func() { _ = recover() }()
+		_, _ = svc.WithProgress(func(done, _ int) {
+			if done > 0 {
+				panic("killed")
+			}
+		}).End(ctx, stuck)
+	}()
+	disk.WriteTree("/tv/Stuck", smmtest.Tree{"1.mkv": "a stranger's"})
+	must(t, svc.Recover(ctx))
+}
+
+func checkTasksInOtherStates(t *testing.T, svc *renametask.Service, disk *smmtest.Mem, tasks []renametask.Task) {
+	var states []renametask.State
+	for _, task := range tasks {
+		states = append(states, task.State)
+	}
+	if diff := cmp.Diff([]renametask.State{renametask.Stuck, renametask.Undone, renametask.Open}, states); diff != "" {
+		t.Fatalf("states (-want +got):\n%s", diff)
+	}
+	// The person has taken the stranger's file away, and moved the stuck one back.
+	disk.WriteTree("/tv/Stuck", stuckTree)
+	disk.WriteTree("/tv/Other", smmtest.Tree{"open.mkv": "o"})
+	for _, task := range []renametask.Task{tasks[0], tasks[2]} {
+		_, err := svc.End(t.Context(), task.ID)
+		must(t, err)
+		_, err = svc.Undo(t.Context(), task.ID, renametask.UndoOptions{})
+		must(t, err)
+	}
+	if diff := cmp.Diff(stuckTree, disk.Tree("/tv/Stuck")); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -1,15 +1,11 @@
 package sqlitestore
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	_ "embed"
-	"encoding/binary"
-	"encoding/gob"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"strings"
 	"time"
@@ -21,10 +17,9 @@ import (
 )
 
 const (
-	// formatVersion covers schema.sql and the names of the fields of
-	// renametask.Plan and smm.Metadata, by which gob stores them. A change to
+	// formatVersion covers schema.sql and the fields of each record. A change to
 	// either needs a new version, a migration, and a new file in testdata.
-	formatVersion = 1
+	formatVersion = 2
 
 	applicationID = 0x666b6974 // "fkit"
 
@@ -38,19 +33,19 @@ const (
 var schema string
 
 // prepareFile checks that the file is one that this version can use, before it
-// writes anything, and gives an empty one its tables.
+// writes anything, and brings an empty or older one to the current format.
 func (s *Store) prepareFile(ctx context.Context) error {
 	for {
-		if empty, err := s.checkFile(); err != nil || !empty {
+		if version, err := s.checkFile(); err != nil || version == formatVersion {
 			return err
 		}
-		// Another process may be making the tables, and go on to a long rename.
+		// Another process may be doing the same, and go on to hold the lock.
 		attempt, cancel := context.WithTimeout(ctx, 50*time.Millisecond)
 		unlock, err := s.Lock(attempt)
 		cancel()
 		if err == nil {
 			defer unlock()
-			return s.createTables()
+			return s.upgrade()
 		}
 		if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
 			return err
@@ -58,8 +53,11 @@ func (s *Store) prepareFile(ctx context.Context) error {
 	}
 }
 
-func (s *Store) createTables() error {
-	if empty, err := s.checkFile(); err != nil || !empty {
+// upgrade is one transaction, so a file is never between two formats. The caller
+// holds the lock, so no program of format 1 is in the middle of a rename.
+func (s *Store) upgrade() error {
+	version, err := s.checkFile()
+	if err != nil || version == formatVersion {
 		return err
 	}
 	// With a write-ahead log, readers do not wait for a writer.
@@ -67,35 +65,45 @@ func (s *Store) createTables() error {
 		return err
 	}
 	return s.transact(func(tx *sql.Tx) error {
-		_, err := tx.Exec(fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d", schema, applicationID, formatVersion))
-		return err
+		// The store's compiled statements would not see tables that are not yet committed.
+		w := writer{tx: tx, run: tx.Exec}
+		if version == 1 {
+			w.exec(setFormat1Aside + schema)
+			w.copyFormat1()
+			w.exec(dropFormat1)
+		} else {
+			w.exec(schema)
+		}
+		w.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, formatVersion))
+		return w.err
 	})
 }
 
-func (s *Store) checkFile() (empty bool, err error) {
-	var id, version, pages, tables int
+// checkFile returns the file's format, or 0 if it is empty.
+func (s *Store) checkFile() (version int, err error) {
+	var id, pages, tables int
 	err = s.db.QueryRow(`SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version, pragma_page_count`).Scan(&id, &version, &pages, &tables)
 	switch {
 	case err != nil:
-		return false, err
+		return 0, err
 	case version > formatVersion && id == applicationID:
-		return false, fmt.Errorf("%w: %s has format %d, and this program reads up to %d; upgrade it, or choose another state folder", ErrNewer, smm.Quote(s.path), version, formatVersion)
+		return 0, fmt.Errorf("%w: %s has format %d, and this program reads up to %d; upgrade it, or choose another state folder", ErrNewer, smm.Quote(s.path), version, formatVersion)
 	case id == 0 && version == 0 && tables == 0:
 		// SQLite takes a file of one byte for an empty database.
 		if info, err := os.Stat(s.path); err == nil && info.Size() == 1 {
-			return false, damage("it is not a database")
+			return 0, damage("it is not a database")
 		}
-		return true, nil
-	case id != applicationID || version != formatVersion:
-		return false, damage("it is a database, but not folderkit's")
+		return 0, nil
+	case id != applicationID || version < 1:
+		return 0, damage("it is a database, but not folderkit's")
 	case pages > checkedPages:
-		return false, nil
+		return version, nil
 	}
 	var verdict string
 	if err = s.db.QueryRow("PRAGMA quick_check(1)").Scan(&verdict); err == nil && verdict != "ok" {
 		err = damage(strings.Join(strings.Fields(verdict), " "))
 	}
-	return false, err
+	return version, err
 }
 
 // A damage is how the file's contents are wrong.
@@ -114,60 +122,4 @@ func (s *Store) explain(err error) error {
 		return fmt.Errorf("state file %s: %w; check that its disk is writable and has room", smm.Quote(s.path), err)
 	}
 	return err
-}
-
-// encode uses gob rather than JSON, which would mangle a name that is not UTF-8.
-func encode[T any](v T) ([]byte, error) {
-	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(v)
-	return seal(buf.Bytes()), err
-}
-
-func decode[T any](rows *sql.Rows) (v T, err error) {
-	data, err := unseal(rows)
-	if err == nil {
-		err = gob.NewDecoder(bytes.NewReader(data)).Decode(&v)
-	}
-	return v, err
-}
-
-// Entries are paths that each end in NUL. A task may have a row for every entry,
-// and gob would describe its types anew in each.
-func encodeEntries(entries []smm.Rename) []byte {
-	size := crc32.Size
-	for _, e := range entries {
-		size += len(e.From) + len(e.To) + 2
-	}
-	data := make([]byte, 0, size)
-	for _, e := range entries {
-		data = append(append(append(append(data, e.From...), 0), e.To...), 0)
-	}
-	return seal(data)
-}
-
-func decodeEntries(rows *sql.Rows) ([]smm.Rename, error) {
-	data, err := unseal(rows)
-	paths := strings.Split(string(data), "\x00")
-	entries := make([]smm.Rename, len(paths)/2)
-	for i := range entries {
-		entries[i] = smm.Rename{From: paths[2*i], To: paths[2*i+1]}
-	}
-	return entries, err
-}
-
-func seal(data []byte) []byte {
-	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-}
-
-// unseal returns the row's one value, which is valid until the next row.
-func unseal(rows *sql.Rows) ([]byte, error) {
-	var data sql.RawBytes
-	if err := rows.Scan(&data); err != nil {
-		return nil, err
-	}
-	end := len(data) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
-		return nil, damage("a record does not match its checksum")
-	}
-	return data[:end], nil
 }

@@ -7,29 +7,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
 )
 
-const taskColumns = "id, state, folder, target, roots, leave_sidecars, files, sidecars, restored, created, updated, revision, action, phase"
-
-func scanTask(rows *sql.Rows) (t renametask.Task, err error) {
-	var target, roots sql.NullString
-	var created, updated int64
-	err = rows.Scan(&t.ID, (*string)(&t.State), &t.Folder, &target, &roots, &t.LeaveSidecars, &t.Files, &t.Sidecars, &t.Restored,
-		&created, &updated, &t.Revision, (*string)(&t.Action), (*string)(&t.Phase))
-	t.Target, t.Created, t.Updated = target.String, time.Unix(0, created), time.Unix(0, updated)
-	if roots.String != "" {
-		t.Roots = strings.Split(roots.String, "\x00")
-	}
-	return t, err
-}
+var scanTask = decodeRow(taskFields)
 
 // Task implements [renametask.Store].
 func (s *Store) Task(ctx context.Context, id string) (renametask.Task, error) {
-	return one(ctx, s, renametask.ErrTaskNotFound, scanTask, "SELECT "+taskColumns+" FROM tasks WHERE id = ?", id)
+	return one(ctx, s, renametask.ErrTaskNotFound, scanTask, "SELECT data FROM tasks WHERE id = ?", id)
 }
 
 // Tasks implements [renametask.Store].
@@ -45,7 +32,7 @@ func (s *Store) Tasks(ctx context.Context, q renametask.Query, after string, lim
 	// Mostly the tasks just before match, and fill the page at once.
 	if limit > 0 && limit < math.MaxInt32 && table == "tasks" {
 		tasks, err := collect(ctx, s, scanTask,
-			"SELECT "+taskColumns+" FROM tasks NOT INDEXED WHERE seq < ?1 AND seq >= min(?1, (SELECT max(seq) FROM tasks)) - ?2 AND "+where+" ORDER BY seq DESC LIMIT ?",
+			"SELECT data FROM tasks NOT INDEXED WHERE seq < ?1 AND seq >= min(?1, (SELECT max(seq) FROM tasks)) - ?2 AND "+where+" ORDER BY seq DESC LIMIT ?",
 			slices.Concat([]any{before, nearby * limit}, args, []any{limit})...)
 		if err != nil || len(tasks) == limit {
 			return tasks, err
@@ -57,7 +44,7 @@ func (s *Store) Tasks(ctx context.Context, q renametask.Query, after string, lim
 	// Otherwise the page is chosen from an index alone. "+seq" keeps SQLite from
 	// walking the whole history backwards in search of the few tasks that match.
 	return collect(ctx, s, scanTask,
-		"SELECT "+taskColumns+" FROM tasks WHERE seq IN (SELECT seq FROM "+table+" WHERE "+where+" AND +seq < ? ORDER BY +seq DESC LIMIT ?) ORDER BY seq DESC",
+		"SELECT data FROM tasks WHERE seq IN (SELECT seq FROM "+table+" WHERE "+where+" AND +seq < ? ORDER BY +seq DESC LIMIT ?) ORDER BY seq DESC",
 		append(args, before, limit)...)
 }
 
@@ -123,18 +110,18 @@ func (c *condition) atOrBelow(column, dir string) {
 
 // Entries implements [renametask.Store].
 func (s *Store) Entries(ctx context.Context, id string) ([]smm.Rename, error) {
-	chunks, err := collect(ctx, s, decodeEntries, "SELECT data FROM entries WHERE task = ? ORDER BY seq", id)
+	chunks, err := collect(ctx, s, decodeRow(entriesFields), "SELECT data FROM entries WHERE task = ? ORDER BY seq", id)
 	return slices.Concat(chunks...), err
 }
 
 // Plan implements [renametask.Store].
 func (s *Store) Plan(ctx context.Context, id string, a renametask.Action) (renametask.Plan, error) {
-	return one(ctx, s, renametask.ErrTaskNotFound, decode[renametask.Plan], "SELECT data FROM plans WHERE task = ? AND action = ?", id, string(a))
+	return one(ctx, s, renametask.ErrTaskNotFound, decodeRow(planFields), "SELECT data FROM plans WHERE task = ? AND action = ?", id, string(a))
 }
 
 // Metadata implements [smm.MetadataStore].
 func (s *Store) Metadata(ctx context.Context, folder string) (smm.Metadata, error) {
-	return one(ctx, s, smm.ErrNotRecognized, decode[smm.Metadata], "SELECT data FROM metadata WHERE folder = ?", []byte(folder))
+	return one(ctx, s, smm.ErrNotRecognized, decodeRow(metadataFields), "SELECT data FROM metadata WHERE folder = ?", []byte(folder))
 }
 
 // Recognized implements [smm.MetadataStore].

@@ -1,21 +1,17 @@
 -- Paths are BLOBs: they need not be UTF-8, and they must compare by bytes.
+-- Each column called data holds a record, as record.go describes.
 
+-- The columns before data repeat what is in it, for the indexes. A program of format 1
+-- that is still running asks for columns that are not here, and so can change nothing.
 CREATE TABLE tasks (
-    seq            INTEGER PRIMARY KEY,
-    id             TEXT NOT NULL UNIQUE,
-    state          TEXT NOT NULL,
-    folder         BLOB NOT NULL,
-    target         BLOB,             -- only for a folder's rename
-    roots          BLOB,             -- NUL between them
-    leave_sidecars INTEGER NOT NULL,
-    files          INTEGER NOT NULL,
-    sidecars       INTEGER NOT NULL,
-    restored       INTEGER NOT NULL,
-    created        INTEGER NOT NULL, -- nanoseconds since 1970
-    updated        INTEGER NOT NULL,
-    revision       INTEGER NOT NULL,
-    action         TEXT NOT NULL,
-    phase          TEXT NOT NULL
+    seq     INTEGER PRIMARY KEY,
+    id      TEXT NOT NULL UNIQUE,
+    state   TEXT NOT NULL,
+    folder  BLOB NOT NULL,
+    target  BLOB,             -- only for a folder's rename
+    updated INTEGER NOT NULL, -- nanoseconds since 1970
+    phase   TEXT NOT NULL,
+    data    BLOB NOT NULL
 );
 CREATE INDEX tasks_folder ON tasks (folder);
 CREATE INDEX tasks_target ON tasks (target) WHERE target IS NOT NULL;
@@ -44,4 +40,10 @@ CREATE TABLE metadata (
     title  TEXT NOT NULL,
     year   INTEGER NOT NULL,
     data   BLOB NOT NULL
+);
+
+-- A catalogue's answers. Losing one costs only a request.
+CREATE TABLE catalog (
+    key    BLOB NOT NULL PRIMARY KEY,
+    answer BLOB NOT NULL
 );

@@ -103,7 +103,7 @@ func TestUnusableFileIsRefusedUntouched(t *testing.T) {
 		spoil func(*testing.T, string)
 		want  error
 	}{
-		"newer":             {pragma("PRAGMA user_version = 2"), sqlitestore.ErrNewer},
+		"newer":             {pragma("PRAGMA user_version = 3"), sqlitestore.ErrNewer},
 		"another program's": {pragma("PRAGMA application_id = 0; PRAGMA user_version = 0"), sqlitestore.ErrDamaged},
 		"text":              {bytesOf(func([]byte) []byte { return []byte("not a database\n") }), sqlitestore.ErrDamaged},
 		"one byte":          {bytesOf(func([]byte) []byte { return []byte("x") }), sqlitestore.ErrDamaged},

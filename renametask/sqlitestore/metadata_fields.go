@@ -1,0 +1,45 @@
+package sqlitestore
+
+import "github.com/folderkit/folderkit/smm"
+
+// How a folder's metadata is stored. A released number keeps its meaning.
+
+func metadataFields(r *record, m *smm.Metadata) {
+	text(r, 1, &m.Folder)
+	text(r, 2, &m.Type)
+	text(r, 3, &m.Title)
+	number(r, 4, &m.Year)
+	nested(r, 5, &m.IDs, idFields)
+	list(r, 6, &m.Episodes, whole(episodeFields))
+	list(r, 7, &m.Files, whole(fileFields))
+	list(r, 8, &m.Aliases, textValue)
+	nested(r, 9, &m.Given, hintFields)
+}
+
+func idFields(r *record, ids *smm.IDs) {
+	text(r, 1, &ids.TMDB)
+	text(r, 2, &ids.TVDB)
+	text(r, 3, &ids.IMDB)
+}
+
+func episodeFields(r *record, e *smm.Episode) {
+	number(r, 1, &e.Season)
+	number(r, 2, &e.Episode)
+	text(r, 3, &e.Title)
+}
+
+func fileFields(r *record, f *smm.MediaFile) {
+	text(r, 1, &f.Path)
+	number(r, 2, &f.Season)
+	list(r, 3, &f.Episodes, numberValue)
+	text(r, 4, &f.GivenAs)
+}
+
+func hintFields(r *record, h *smm.Hints) {
+	text(r, 1, &h.Type)
+	text(r, 2, &h.Title)
+	number(r, 3, &h.Year)
+	nested(r, 4, &h.IDs, idFields)
+	list(r, 5, &h.Episodes, whole(episodeFields))
+	list(r, 6, &h.Files, whole(fileFields))
+}

@@ -1,0 +1,62 @@
+package sqlitestore
+
+import (
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm"
+)
+
+// How tasks, their entries and their plans are stored. A released number keeps its meaning.
+
+func taskFields(r *record, t *renametask.Task) {
+	text(r, 1, &t.ID)
+	text(r, 2, &t.State)
+	text(r, 3, &t.Folder)
+	text(r, 4, &t.Target)
+	list(r, 5, &t.Roots, textValue)
+	yesNo(r, 6, &t.LeaveSidecars)
+	number(r, 7, &t.Files)
+	number(r, 8, &t.Sidecars)
+	number(r, 9, &t.Restored)
+	moment(r, 10, &t.Created)
+	moment(r, 11, &t.Updated)
+	number(r, 12, &t.Revision)
+	text(r, 13, &t.Action)
+	text(r, 14, &t.Phase)
+}
+
+func entriesFields(r *record, entries *[]smm.Rename) {
+	list(r, 1, entries, whole(renameFields))
+}
+
+func renameFields(r *record, e *smm.Rename) {
+	text(r, 1, &e.From)
+	text(r, 2, &e.To)
+}
+
+func planFields(r *record, p *renametask.Plan) {
+	text(r, 1, &p.Action)
+	list(r, 2, &p.Moves, whole(moveFields))
+	list(r, 3, &p.Park, whole(renameFields))
+	list(r, 4, &p.Make, textValue)
+	list(r, 5, &p.Remove, textValue)
+	list(r, 6, &p.Bystanders, textValue)
+	list(r, 7, &p.Stranded, numberValue)
+	list(r, 8, &p.Namesakes, whole(namesakeFields))
+}
+
+func moveFields(r *record, m *renametask.Move) {
+	text(r, 1, &m.From)
+	text(r, 2, &m.Via)
+	text(r, 3, &m.To)
+	number(r, 4, &m.Kind)
+	number(r, 5, &m.Size)
+	number(r, 6, &m.ModTime)
+	number(r, 7, &m.Video)
+}
+
+func namesakeFields(r *record, n *renametask.Namesake) {
+	text(r, 1, &n.Task)
+	text(r, 2, &n.State)
+	number(r, 3, &n.Index)
+	text(r, 4, &n.Rest)
+}
