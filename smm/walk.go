@@ -223,7 +223,7 @@ func (w *walker) items(n *node) []item {
 		batch = 2*w.opts.Limit + 2
 	}
 	for i, dir := range n.dirs {
-		entries, err := w.fs.ReadDir(dir)
+		entries, err := disk.ReadDir(w.ctx, w.fs, dir)
 		if err != nil {
 			n.err = err
 		}

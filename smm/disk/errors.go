@@ -17,6 +17,12 @@ var (
 	ErrNotRecognized     = errors.New("folder not recognized")
 	ErrDestinationExists = errors.New("destination already exists")
 	ErrDifferentDevice   = errors.New("different device")
+	ErrFileChanged       = errors.New("file changed")
+	ErrInUse             = errors.New("file in use")
+	ErrLastCopy          = errors.New("last copy")
+	ErrLocked            = errors.New("folder locked")
+	ErrNoHardLinks       = errors.New("hard link not possible")
+	ErrNoRoom            = errors.New("not enough room")
 )
 
 // An Error says what went wrong, with what, and what to do next.
@@ -56,13 +62,24 @@ func Quote(name string) string {
 
 // Unreadable gives a filesystem's error its next step.
 func Unreadable(dir string, err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	return &Error{Kind: err, Subject: dir, Advice: "this folder cannot be read; check its permissions, and that its disk is working"}
+	return &Error{Kind: Cause(err), Subject: dir, Advice: "this folder cannot be read; check its permissions, and that its disk is working"}
 }
 
 // Invalid returns an [ErrInvalidInput] about a path or another value.
 func Invalid(path, advice string) error {
 	return &Error{Kind: ErrInvalidInput, Subject: path, Advice: advice}
+}
+
+// Cause returns a filesystem's error without the operation and path around it.
+func Cause(err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		return inner.Err
+	}
+	return err
+}
+
+// IsAbsent reports whether err says that nothing is at a path, because its name or a
+// folder on the way to it is missing.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotDirectory)
 }

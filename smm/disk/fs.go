@@ -3,7 +3,8 @@ package disk
 import "time"
 
 // FS is a filesystem confined to a library's folders. It has no method that
-// overwrites or deletes a file, so no mistake above it can.
+// overwrites or deletes a file, so no mistake above it can. Further abilities are
+// optional: see [AccessFS], [CopyFS], [LinkFS], [LockFS] and [VolumeFS].
 //
 // Paths are absolute and clean, in the system's spelling. Except in Resolve, an
 // FS follows no link: it fails when a folder on the way is one, and fails with
@@ -76,4 +77,9 @@ type Info struct {
 	Size    int64
 	ModTime time.Time
 	Device  uint64 // differs between folders that a rename cannot cross; 0 if unknown
+
+	// A filesystem may leave the rest zero.
+	Number uint64    // the inode's number, or its like
+	Birth  time.Time // when the file was made
+	Access Access
 }

@@ -47,12 +47,12 @@ func (v *View) Abs(base, path string) (string, error) {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path), nil
 	}
-	if isHomePath(path) && !v.holds(base, "~") {
+	if IsHomePath(path) && !v.holds(base, "~") {
 		dir, name := filepath.Split(filepath.Clean(path))
 		if dir == "" {
 			dir, name = name, ""
 		}
-		if !isHomePath(dir) {
+		if !IsHomePath(dir) {
 			return "", Invalid(path, `".." cannot leave "~"; give the full path`)
 		}
 		dir, err := v.fs.Resolve(filepath.Clean(dir))

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"fmt"
+	"iter"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -136,6 +137,16 @@ func CheckName(names string) error {
 	return nil
 }
 
-func isHomePath(path string) bool {
+// Ancestors yields the folders above a clean, absolute path, nearest first.
+func Ancestors(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir, name := Split(path); name != "" && yield(dir); {
+			dir, name = Split(dir)
+		}
+	}
+}
+
+// IsHomePath reports whether a path starts with the "~" that stands for the home folder.
+func IsHomePath(path string) bool {
 	return path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")
 }

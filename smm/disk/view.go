@@ -62,11 +62,10 @@ func (f *folderView) load(ctx context.Context, fsys FS, dir string) error {
 	if f.read {
 		return nil
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	entries, err := fsys.ReadDir(dir)
-	if err != nil {
+	entries, err := ReadDir(ctx, fsys, dir)
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
 		return Unreadable(dir, err)
 	}
 	f.read, f.entries, f.exact = true, entries, make(map[string]Kind, len(entries))

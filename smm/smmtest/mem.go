@@ -3,7 +3,6 @@
 package smmtest
 
 import (
-	"errors"
 	"io/fs"
 	"path/filepath"
 	"runtime"
@@ -27,40 +26,45 @@ func Path(slashed string) string {
 
 // Mem is a filesystem in memory. Set its fields before it is used.
 //
-// The methods that are not part of [smm.FS] stand for other programs: they take
+// It has every optional ability of package disk. Its other methods stand for other programs: they take
 // paths as [Path] does, reach outside the roots, make missing folders, never fail,
 // and are durable at once.
 type Mem struct {
 	// IgnoreCase makes names that differ only in case or normalisation one name.
 	IgnoreCase bool
 
-	// Before, if set, is called before each method of [smm.FS] but Roots, with the
+	// Placeholders makes it a disk with no rename that refuses to replace. Rename then
+	// creates its destination empty, calls Before with "RenameOver", and replaces that.
+	Placeholders bool
+
+	// NoBirthTimes and NoHardLinks make it a disk that has none.
+	NoBirthTimes, NoHardLinks bool
+
+	// Before, if set, is called before each method of the filesystem but Roots, with the
 	// method's name and its first path. If it returns an error, the call fails with
 	// it and does nothing. It may use the filesystem.
 	Before func(op, path string) error
 
-	mu      sync.Mutex
-	roots   []string
-	top     *node
-	clock   int64
-	pending []*change
+	mu          sync.Mutex
+	roots       []string
+	top         *node
+	clock       int64
+	numberShift uint64
+	pending     []*change
+	hangs       []hang
+	locks       map[*node]*lock
+	volumes     map[uint64]disk.Volume // by device
+	room        map[uint64]int64       // by device
 }
 
 var _ smm.FS = (*Mem)(nil)
 
-type node struct {
-	kind     smm.Kind // a link is Link here, whatever it points to
-	data     string   // a file's contents, or a link's target
-	modTime  int64
-	device   uint64
-	name     string
-	parent   *node
-	children map[string]*node
-}
-
 // NewMem returns a filesystem that holds the given roots and nothing else.
 func NewMem(roots ...string) *Mem {
-	m := &Mem{top: &node{kind: smm.Folder, device: 1, children: map[string]*node{}}}
+	m := &Mem{
+		top:   &node{inode: &inode{kind: smm.Folder, device: 1, access: disk.Access{Mode: 0o755}}, children: map[string]*node{}},
+		locks: map[*node]*lock{}, volumes: map[uint64]disk.Volume{}, room: map[uint64]int64{},
+	}
 	for _, root := range roots {
 		m.roots = append(m.roots, Path(root))
 		m.MkdirAll(root)
@@ -73,14 +77,12 @@ func (m *Mem) Roots() []string { return slices.Clone(m.roots) }
 
 // Resolve implements [smm.FS]. The home folder is /home.
 func (m *Mem) Resolve(path string) (string, error) {
-	if m.Before != nil {
-		if err := m.Before("Resolve", path); err != nil {
-			return "", err
-		}
+	if err := m.begin("Resolve", path); err != nil {
+		return "", err
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+	if disk.IsHomePath(path) {
 		path = Path("/home") + path[1:]
 	}
 	return m.resolve(filepath.Clean(path), 0), nil
@@ -115,31 +117,48 @@ func (m *Mem) kindOf(path string, n *node) smm.Kind {
 
 // ReadDir implements [smm.FS].
 func (m *Mem) ReadDir(dir string) (entries []smm.Entry, err error) {
-	err = m.do("ReadDir", dir, func() error {
-		n, err := m.folder(dir)
-		if err != nil {
-			return err
-		}
-		for name, child := range n.children {
-			entries = append(entries, smm.Entry{Name: name, Kind: m.kindOf(disk.Join(dir, name), child)})
-		}
-		// Backwards, so that runs repeat and yet nothing comes to rely on order.
-		slices.SortFunc(entries, func(a, b smm.Entry) int { return strings.Compare(b.Name, a.Name) })
-		return nil
+	err = m.do("ReadDir", dir, func() (err error) {
+		entries, err = m.readDir(dir)
+		return err
 	})
 	return entries, err
 }
 
+func (m *Mem) readDir(dir string) (entries []smm.Entry, err error) {
+	n, err := m.folder(dir)
+	if err != nil {
+		return nil, err
+	}
+	for name, child := range n.children {
+		entries = append(entries, smm.Entry{Name: name, Kind: m.kindOf(disk.Join(dir, name), child)})
+	}
+	// Backwards, so that runs repeat and yet nothing comes to rely on order.
+	slices.SortFunc(entries, func(a, b smm.Entry) int { return strings.Compare(b.Name, a.Name) })
+	return entries, nil
+}
+
 // Stat implements [smm.FS].
 func (m *Mem) Stat(path string) (info smm.Info, err error) {
-	err = m.do("Stat", path, func() error {
-		n, err := m.find(path)
-		if err == nil {
-			info = smm.Info{Kind: m.kindOf(path, n), Size: int64(len(n.data)), ModTime: time.Unix(n.modTime, 0), Device: n.device}
-		}
+	err = m.do("Stat", path, func() (err error) {
+		info, err = m.stat(path)
 		return err
 	})
 	return info, err
+}
+
+func (m *Mem) stat(path string) (smm.Info, error) {
+	n, err := m.find(path)
+	if err != nil {
+		return smm.Info{}, err
+	}
+	info := smm.Info{
+		Kind: m.kindOf(path, n), Size: int64(len(n.data)), ModTime: n.modTime,
+		Device: n.device, Number: uint64(n.born) + m.numberShift, Access: n.access,
+	}
+	if !m.NoBirthTimes {
+		info.Birth = time.Unix(n.born, 0)
+	}
+	return info, nil
 }
 
 // ReadFile implements [smm.FS].
@@ -189,34 +208,79 @@ func (m *Mem) Rmdir(dir string) error {
 		case len(n.children) > 0:
 			return fs.ErrExist
 		}
-		m.record(n, slot{})
-		return nil
+		return m.remove(dir, false)
 	})
 }
 
 // Rename implements [smm.FS].
 func (m *Mem) Rename(from, to string) error {
-	return m.do("Rename", from, func() error {
-		if !m.inside(to) || slices.Contains(m.roots, from) {
-			return smm.ErrOutsideLibrary
-		}
-		n, err := m.find(from)
+	var placeholder *node
+	err := m.do("Rename", from, func() error {
+		n, dest, err := m.checkRename(from, to)
 		if err != nil {
 			return err
 		}
-		dest, err := m.free(to, smm.ErrDestinationExists)
-		if err != nil {
-			return err
-		}
-		if dest.dir.device != n.device || n.parent.device != n.device {
-			return smm.ErrDifferentDevice
-		}
-		if dest.dir.within(n) {
-			return fs.ErrInvalid
+		if m.Placeholders {
+			placeholder = m.newPlaceholder(n, dest.dir)
+			n = placeholder
 		}
 		m.record(n, dest)
 		return nil
 	})
+	if placeholder == nil {
+		return err
+	}
+	err = m.do("RenameOver", from, func() error { return m.renameOver(from, to) })
+	if err != nil {
+		_ = m.RemovePlaceholder(from, to) // this fails too if the process was killed
+	}
+	return err
+}
+
+func (m *Mem) checkRename(from, to string) (*node, slot, error) {
+	if !m.inside(to) || slices.Contains(m.roots, from) {
+		return nil, slot{}, smm.ErrOutsideLibrary
+	}
+	n, err := m.find(from)
+	if err != nil {
+		return nil, slot{}, err
+	}
+	dest, err := m.free(to, smm.ErrDestinationExists)
+	switch {
+	case err != nil:
+	case dest.dir.device != n.device, n.parent.device != n.device:
+		err = smm.ErrDifferentDevice
+	case dest.dir.within(n), disk.IsPartial(to):
+		err = fs.ErrInvalid
+	default:
+		err = n.parent.writable()
+	}
+	return n, dest, err
+}
+
+func (m *Mem) newPlaceholder(source, dir *node) *node {
+	if source.kind == smm.Folder {
+		return m.newNode(smm.Folder, "", dir)
+	}
+	return m.newNode(smm.File, "", dir)
+}
+
+// renameOver is the plain rename of POSIX, which replaces a file or an empty folder.
+func (m *Mem) renameOver(from, to string) error {
+	n, err := m.find(from)
+	if err != nil {
+		return err
+	}
+	dir, name := disk.Split(to)
+	parent, err := m.folder(dir)
+	if err != nil {
+		return err
+	}
+	if old := m.child(parent, name); old != nil && len(old.children) > 0 {
+		return smm.ErrDestinationExists
+	}
+	m.record(n, slot{dir: parent, name: name})
+	return nil
 }
 
 // Sync implements [smm.FS].
@@ -230,11 +294,13 @@ func (m *Mem) Sync(dir string) error {
 	})
 }
 
-func (m *Mem) do(op, path string, call func() error) (err error) {
-	if m.Before != nil {
-		err = m.Before(op, path)
-	}
-	if err == nil && !m.inside(path) {
+func (m *Mem) do(op, path string, call func() error) error {
+	return m.doIf(m.inside(path), op, path, call)
+}
+
+func (m *Mem) doIf(inside bool, op, path string, call func() error) error {
+	err := m.begin(op, path)
+	if err == nil && !inside {
 		err = smm.ErrOutsideLibrary
 	}
 	if err == nil {
@@ -248,78 +314,17 @@ func (m *Mem) do(op, path string, call func() error) (err error) {
 	return nil
 }
 
+func (m *Mem) begin(op, path string) (err error) {
+	if m.Before != nil {
+		err = m.Before(op, path)
+	}
+	m.waitWhileHung(path)
+	return err
+}
+
 func (m *Mem) inside(path string) bool {
 	return filepath.Clean(path) == path && slices.ContainsFunc(m.roots, func(root string) bool {
 		_, ok := disk.Within(root, path)
 		return ok
 	})
-}
-
-func (m *Mem) find(path string) (*node, error) {
-	dir, name := disk.Split(path)
-	if name == "" {
-		return m.top, nil
-	}
-	parent, err := m.folder(dir)
-	if err != nil {
-		return nil, err
-	}
-	if n := m.child(parent, name); n != nil {
-		return n, nil
-	}
-	return nil, fs.ErrNotExist
-}
-
-func (m *Mem) folder(path string) (*node, error) {
-	n, err := m.find(path)
-	if err == nil && n.kind != smm.Folder {
-		return nil, smm.ErrNotDirectory
-	}
-	return n, err
-}
-
-func (m *Mem) child(dir *node, name string) *node {
-	if n := dir.children[name]; n != nil || !m.IgnoreCase {
-		return n
-	}
-	key := disk.Fold(name)
-	for other, n := range dir.children {
-		if disk.Fold(other) == key {
-			return n
-		}
-	}
-	return nil
-}
-
-// free returns the slot for a new name, or taken if something has it.
-func (m *Mem) free(path string, taken error) (slot, error) {
-	dir, name := disk.Split(path)
-	parent, err := m.folder(dir)
-	switch {
-	case err != nil:
-		return slot{}, err
-	case len(name) > disk.MaxName:
-		return slot{}, errors.New("file name too long")
-	case m.child(parent, name) != nil:
-		return slot{}, taken
-	}
-	return slot{dir: parent, name: name}, nil
-}
-
-func (m *Mem) newNode(kind smm.Kind, data string, parent *node) *node {
-	m.clock++
-	n := &node{kind: kind, data: data, modTime: m.clock, device: parent.device}
-	if kind == smm.Folder {
-		n.children = map[string]*node{}
-	}
-	return n
-}
-
-func (n *node) within(dir *node) bool {
-	for ; n != nil; n = n.parent {
-		if n == dir {
-			return true
-		}
-	}
-	return false
 }

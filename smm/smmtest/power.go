@@ -8,16 +8,20 @@ type slot struct {
 	name string
 }
 
-// A change is a Mkdir, Rmdir or Rename that a power cut may still take back. It is
-// durable once every folder that it touched has been synced.
+// A change is the making, moving or removal of a name, which a power cut may still take
+// back. It is durable once every folder that it touched has been synced.
 type change struct {
 	node     *node
 	from, to slot
+	replaced *node // what was at to
 	unsynced []*node
 }
 
 func (m *Mem) record(n *node, to slot) {
 	c := &change{node: n, from: slot{dir: n.parent, name: n.name}, to: to}
+	if to.dir != nil {
+		c.replaced = m.child(to.dir, to.name)
+	}
 	for _, dir := range []*node{c.from.dir, to.dir} {
 		if dir != nil {
 			c.unsynced = append(c.unsynced, dir)
@@ -75,6 +79,9 @@ func (m *Mem) PowerCut(keep func(i int) bool) {
 	defer m.mu.Unlock()
 	for _, c := range slices.Backward(m.pending) {
 		m.put(c.node, c.from)
+		if c.replaced != nil {
+			m.put(c.replaced, c.to)
+		}
 	}
 	i := 0
 	for _, c := range m.pending {
@@ -86,5 +93,5 @@ func (m *Mem) PowerCut(keep func(i int) bool) {
 			i++
 		}
 	}
-	m.pending = nil
+	m.pending, m.locks = nil, map[*node]*lock{}
 }
