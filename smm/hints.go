@@ -29,7 +29,7 @@ func (h Hints) clean() (Hints, error) {
 	h.Type = Type(strings.ToLower(strings.TrimSpace(string(h.Type))))
 	h.IDs = IDs{TMDB: strings.TrimSpace(h.IDs.TMDB), TVDB: strings.TrimSpace(h.IDs.TVDB), IMDB: strings.ToLower(strings.TrimSpace(h.IDs.IMDB))}
 	switch {
-	case !slices.Contains([]Type{"", TVShow, Movie, Movies, Music}, h.Type):
+	case !slices.Contains([]Type{"", TVShow, TVShows, Movie, Movies, Music}, h.Type):
 		return h, disk.Invalid(string(h.Type), "type must be "+typeChoices)
 	case len(h.Title) > maxTitle || strings.ContainsRune(h.Title, 0):
 		return h, disk.Invalid(h.Title, fmt.Sprintf("a title holds at most %d bytes, and no NUL character", maxTitle))

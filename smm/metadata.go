@@ -11,10 +11,11 @@ type Type string
 
 // The types of media folder.
 const (
-	TVShow Type = "tvshow"
-	Movie  Type = "movie"
-	Movies Type = "movies" // several loose films
-	Music  Type = "music"
+	TVShow  Type = "tvshow"
+	TVShows Type = "tvshows" // a folder of shows' folders
+	Movie   Type = "movie"
+	Movies  Type = "movies" // several loose films
+	Music   Type = "music"
 )
 
 // NoSeason is the Season of a file that has none. Season 0 holds a show's specials.
@@ -27,7 +28,7 @@ type Metadata struct {
 	Title    string
 	Year     int // 0 if unknown
 	IDs      IDs
-	Episodes []Episode
+	Episodes []Episode   // what callers gave as episodes and as seasons' lengths, in order
 	Files    []MediaFile // in byte order; extras, samples and discs are left out
 
 	// Aliases are what the files call this show or film, where that is not Title.
@@ -35,6 +36,20 @@ type Metadata struct {
 
 	// Given is what callers have said of the folder, which recognizing it again keeps.
 	Given Hints
+
+	// Catalog is what a catalogue said of the show. What callers gave wins over it.
+	Catalog CatalogAnswer
+
+	// EpisodeFormat and FilmFormat are the formats that were last applied here. Later
+	// suggestions follow them until [Hints.Reset].
+	EpisodeFormat, FilmFormat string
+}
+
+// A CatalogAnswer is what a catalogue knows of one show. Zero fields say nothing.
+type CatalogAnswer struct {
+	Year     int
+	IDs      IDs
+	Episodes []Episode
 }
 
 // IDs name a show or film in the public databases.
@@ -45,13 +60,21 @@ type Episode struct {
 	Season  int
 	Episode int
 	Title   string
+	Date    string // when it aired, as YYYY-MM-DD; "" if unknown
 }
 
-// A MediaFile is a video or a track, and the episodes that it holds.
+// A MediaFile is a video or a track, and what it holds. Of a video that is not
+// recognized, or is another show's, only the Path is known.
 type MediaFile struct {
 	Path     string // relative to the folder, with "/" between names
 	Season   int    // or NoSeason
 	Episodes []int
+	Date     string // of an episode that is named by its day, as YYYY-MM-DD
+	Title    string // the film's; of an episode with only a Date, the episode's own
+	Year     int    // the film's
+	IDs      IDs    // the film's, among several films
+	Edition  string // the film's
+	Part     int    // of an episode or film that is split over several files; 0 if whole
 
 	// GivenAs is set if a caller said which episodes these are: it is the path that
 	// the file had then. That word holds until a new name gives other numbers.
@@ -65,6 +88,11 @@ type Hints struct {
 	Year     int
 	IDs      IDs
 	Episodes []Episode // gives titles, and seasons to numbers that count from the show's start
+	Seasons  []int     // the seasons' lengths from season 1 on, which places such numbers too
+	Aliases  []string  // other titles under which this show's or film's files go
+
+	// Reset forgets what earlier calls said, and the formats that the folder remembers.
+	Reset bool
 
 	// Files say which episodes some videos hold, whatever their names. They are kept
 	// in [Metadata.Files], where they follow renames.

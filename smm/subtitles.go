@@ -172,7 +172,7 @@ func (s *survey) strandedSubtitles() (stranded []Skip) {
 	}
 	for _, sub := range s.subtitles {
 		if sub.owner == nil && sub.home != sub.dir && left[sub.home] {
-			stranded = append(stranded, Skip{sub.dir + sub.Name, "nothing shows which video this subtitle is for; give it that video's name"})
+			stranded = append(stranded, Skip{Path: sub.dir + sub.Name, Reason: "nothing shows which video this subtitle is for; give it that video's name"})
 		}
 	}
 	return stranded

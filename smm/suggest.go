@@ -17,18 +17,13 @@ import (
 // A Suggestion is the names that a folder's files should have.
 type Suggestion struct {
 	Renames    []Rename // sidecars are left to follow
+	Sidecars   []Rename // those that will follow
 	Skipped    []Skip
-	FolderName string // for the folder itself, which may have it already; "" if there is none to give
+	Leftovers  []string // folders that lose their videos, and will hold only notes, samples and the like
+	FolderName string   // for the folder itself, which may have it already; "" if there is none to give
 
 	// Files are [Metadata.Files] as the folder is now, before any rename.
 	Files []MediaFile
-}
-
-// A Skip is a video that keeps its name, a subtitle that is left behind or a folder
-// that was not entered, and why.
-type Skip struct {
-	Path   string
-	Reason string
 }
 
 // Suggest works out names for a recognized folder's files, and stores nothing. It
@@ -222,14 +217,14 @@ func (v *video) reserve() (n int) {
 func (s *survey) skipped() []Skip {
 	skipped := append(s.strandedSubtitles(), s.passed...)
 	for _, dir := range s.unreadable {
-		skipped = append(skipped, Skip{strings.TrimSuffix(dir, "/"), "the folder cannot be read; check its permissions"})
+		skipped = append(skipped, Skip{Path: strings.TrimSuffix(dir, "/"), Reason: "the folder cannot be read; check its permissions"})
 	}
 	for _, v := range s.videos {
 		if v.skip == "" || v.inPlace() {
 			continue
 		}
 		for _, e := range v.files {
-			skipped = append(skipped, Skip{v.dir + e.Name, v.skip})
+			skipped = append(skipped, Skip{Path: v.dir + e.Name, Reason: v.skip})
 		}
 	}
 	slices.SortFunc(skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })

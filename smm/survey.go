@@ -132,7 +132,7 @@ func (s *survey) addFolder(dir string, entries []Entry, reads map[string]*nfo) (
 		case e.Kind == Folder && medianame.Classify(e.Name+"/") != medianame.Litter:
 			subfolders = append(subfolders, dir+e.Name+"/")
 		case e.Kind == FolderLink:
-			s.passed = append(s.passed, Skip{dir + e.Name, "it is a link to a folder, and those are not entered"})
+			s.passed = append(s.passed, Skip{Path: dir + e.Name, Reason: "it is a link to a folder, and those are not entered"})
 		case e.Kind.IsFile():
 			if e.Kind == Link {
 				s.links = append(s.links, dir+e.Name)
@@ -186,7 +186,7 @@ func (s *survey) isRegularVideo(dir, name string, downloading map[string]bool) b
 	if reason == "" {
 		return true
 	}
-	s.passed = append(s.passed, Skip{dir + name, reason})
+	s.passed = append(s.passed, Skip{Path: dir + name, Reason: reason})
 	s.discs = s.discs || kind == medianame.Disc
 	if kind != medianame.Sample {
 		s.anchor(dir)

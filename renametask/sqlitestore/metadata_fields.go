@@ -14,6 +14,15 @@ func metadataFields(r *record, m *smm.Metadata) {
 	list(r, 7, &m.Files, whole(fileFields))
 	list(r, 8, &m.Aliases, textValue)
 	nested(r, 9, &m.Given, hintFields)
+	nested(r, 10, &m.Catalog, catalogFields)
+	text(r, 11, &m.EpisodeFormat)
+	text(r, 12, &m.FilmFormat)
+}
+
+func catalogFields(r *record, a *smm.CatalogAnswer) {
+	number(r, 1, &a.Year)
+	nested(r, 2, &a.IDs, idFields)
+	list(r, 3, &a.Episodes, whole(episodeFields))
 }
 
 func idFields(r *record, ids *smm.IDs) {
@@ -26,6 +35,7 @@ func episodeFields(r *record, e *smm.Episode) {
 	number(r, 1, &e.Season)
 	number(r, 2, &e.Episode)
 	text(r, 3, &e.Title)
+	text(r, 4, &e.Date)
 }
 
 func fileFields(r *record, f *smm.MediaFile) {
@@ -33,6 +43,12 @@ func fileFields(r *record, f *smm.MediaFile) {
 	number(r, 2, &f.Season)
 	list(r, 3, &f.Episodes, numberValue)
 	text(r, 4, &f.GivenAs)
+	text(r, 5, &f.Date)
+	text(r, 6, &f.Title)
+	number(r, 7, &f.Year)
+	nested(r, 8, &f.IDs, idFields)
+	text(r, 9, &f.Edition)
+	number(r, 10, &f.Part)
 }
 
 func hintFields(r *record, h *smm.Hints) {
@@ -42,4 +58,7 @@ func hintFields(r *record, h *smm.Hints) {
 	nested(r, 4, &h.IDs, idFields)
 	list(r, 5, &h.Episodes, whole(episodeFields))
 	list(r, 6, &h.Files, whole(fileFields))
+	list(r, 7, &h.Seasons, numberValue)
+	list(r, 8, &h.Aliases, textValue)
+	yesNo(r, 9, &h.Reset)
 }
