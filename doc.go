@@ -1,13 +1,13 @@
 // Package folderkit lets an AI assistant list and rename a person's media files
-// without ever losing one, and list their mail folders. This package holds no
-// code; open the one that fits the job:
+// without ever losing one, and list their mail folders. This package only finds
+// the folder for their history; open the one that fits the job:
 //
 //   - [github.com/folderkit/folderkit/renametask] renames files and folders, all
 //     or nothing, with preview, undo and recovery. Start here.
 //   - [github.com/folderkit/folderkit/smm] lists a media library, recognizes
-//     shows and films, and suggests names.
+//     shows and films, and works out their names.
 //   - [github.com/folderkit/folderkit/mailfolders] lists mail folders from IMAP,
-//     Microsoft 365, Outlook for Mac and Maildir.
+//     Microsoft 365, Thunderbird, Outlook for Mac and Maildir.
 //   - [github.com/folderkit/folderkit/mcpadapter] adds either tool set to an MCP
 //     server.
 //

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/folderkit/folderkit/examples/internal/datadir"
+	"github.com/folderkit/folderkit"
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/renametask/sqlitestore"
 	"github.com/folderkit/folderkit/smm"
@@ -46,7 +46,7 @@ func IsUnused(dir string) bool {
 
 func locate(dir string) (string, error) {
 	if dir == "" {
-		return datadir.Path()
+		return folderkit.DataDir()
 	}
 	// Desktop clients pass arguments with no shell to expand this.
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
