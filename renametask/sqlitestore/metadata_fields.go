@@ -29,6 +29,7 @@ func idFields(r *record, ids *smm.IDs) {
 	text(r, 1, &ids.TMDB)
 	text(r, 2, &ids.TVDB)
 	text(r, 3, &ids.IMDB)
+	text(r, 4, &ids.TVMaze)
 }
 
 func episodeFields(r *record, e *smm.Episode) {

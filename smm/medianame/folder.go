@@ -1,14 +1,5 @@
 package medianame
 
-import "strings"
-
-// IDs name a show or a film in the public databases. Each may be empty.
-type IDs struct {
-	TMDB string `json:"tmdb,omitempty"`
-	TVDB string `json:"tvdb,omitempty"`
-	IMDB string `json:"imdb,omitempty"` // with its "tt"
-}
-
 // A Folder is what the name of a show's, a season's or a film's folder says.
 type Folder struct {
 	Title string // empty for "Season 2", and the show's for "Show.S02.1080p"
@@ -68,30 +59,4 @@ func (n *name) completeSet(s seasonMark) (end int, found bool) {
 		}
 	}
 	return s.start, false
-}
-
-func isIDKey(word string) bool {
-	return oneOf(strings.TrimSuffix(word, "id"), "tmdb", "tvdb", "imdb")
-}
-
-// ids reads {tmdb-123}, [tmdbid-123], [tvdbid=123] and a bare tt0123456.
-func (n *name) ids() IDs {
-	var ids IDs
-	for i := range n.tokens {
-		t, next := n.at(i), n.at(i+1)
-		if !next.number() || len(next.gap) > 1 {
-			continue
-		}
-		switch strings.TrimSuffix(t.text, "id") {
-		case "tmdb":
-			ids.TMDB = next.text
-		case "tvdb":
-			ids.TVDB = next.text
-		case "tt":
-			if next.glued() && (next.digits >= 7 || isIDKey(n.at(i-1).text)) {
-				ids.IMDB = "tt" + next.text
-			}
-		}
-	}
-	return ids
 }

@@ -152,19 +152,4 @@ func partSuffix(part int) string {
 	return fmt.Sprintf("%spart%d", dash, part)
 }
 
-// idSuffix writes the first well-formed ID. Servers want one, and Kodi none.
-func (s Scheme) idSuffix(ids IDs) string {
-	for _, id := range [...]struct{ database, prefix, value string }{{"tmdb", "", ids.TMDB}, {"tvdb", "", ids.TVDB}, {"imdb", "tt", ids.IMDB}} {
-		digits, ok := strings.CutPrefix(id.value, id.prefix)
-		switch {
-		case s == Kodi, !ok, digits == "", len(digits) > 12, strings.Trim(digits, "0123456789") != "":
-		case s == Jellyfin:
-			return " [" + id.database + "id-" + id.value + "]"
-		default:
-			return " {" + id.database + "-" + id.value + "}"
-		}
-	}
-	return ""
-}
-
 func sorted(episodes []int) []int { return slices.Compact(slices.Sorted(slices.Values(episodes))) }
