@@ -45,6 +45,11 @@ func tidy(ctx context.Context, c *console, args []string) error {
 	line.StringVar(&t.hints.Title, "title", "", "the show's or film's `title`, for one DIR")
 	line.IntVar(&t.hints.Year, "year", 0, "the show's or film's `year`, for one DIR")
 	line.Func("seasons", "the seasons' `lengths`, such as 12,13,24, which place \"Show - 27\"; for one DIR", t.setSeasons)
+	line.Func("alias", "another `title` by which the files go; may be repeated; for one DIR", func(title string) error {
+		t.hints.Aliases = append(t.hints.Aliases, title)
+		return nil
+	})
+	line.BoolVar(&t.hints.Reset, "reset", false, "forget what was said of each DIR before")
 	stateDir := state.Flag(line.FlagSet)
 	dirs, err := line.parse(args)
 	if err != nil {
