@@ -14,6 +14,7 @@ import (
 	"github.com/folderkit/folderkit/mailfolders"
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 	"github.com/folderkit/folderkit/mcpadapter"
+	"github.com/folderkit/folderkit/mcpadapter/mcpserve"
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/renametask/sqlitestore"
 	"github.com/folderkit/folderkit/renametask/storetest"
@@ -40,8 +41,7 @@ func Example() {
 
 	s := server.NewMCPServer("my-host", "1.0", server.WithInstructions(mcpadapter.MediaInstructions))
 	mcpadapter.AddMediaTools(s, tasks)
-	// A burst of calls overflows mcp-go's default queue.
-	log.Println(server.ServeStdio(s, server.WithQueueSize(10_000)), store.Close())
+	log.Println(mcpserve.Stdio(ctx, s), store.Close())
 }
 
 func ExampleAddMediaTools() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/folderkit/folderkit/mcpadapter/mcpserve"
 	"github.com/folderkit/folderkit/renametask"
 )
 
@@ -111,9 +112,12 @@ func (m mediaTools) all() []tool {
 func (m mediaTools) mover(ctx context.Context, undo renametask.UndoOptions) *renametask.Service {
 	m.snapshot.drop()
 	tasks, c := m.tasks, callFrom(ctx)
-	if c.progress != nil {
-		tasks = tasks.WithProgress(c.progress.report)
-	}
+	tasks = tasks.WithProgress(func(done, total int) {
+		mcpserve.StillWorking(ctx)
+		if c.progress != nil {
+			c.progress.report(done, total)
+		}
+	})
 	if m.confirm != nil {
 		tasks = tasks.WithApproval(func(ctx context.Context, p renametask.Preview) (bool, error) {
 			return m.confirm.approve(ctx, c.request, Pending{p, undo})

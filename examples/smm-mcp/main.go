@@ -15,9 +15,12 @@ import (
 	"os"
 	"strings"
 
-	"github.com/folderkit/folderkit/examples/internal/serve"
+	"github.com/mark3labs/mcp-go/server"
+
 	"github.com/folderkit/folderkit/examples/internal/state"
+	"github.com/folderkit/folderkit/examples/internal/version"
 	"github.com/folderkit/folderkit/mcpadapter"
+	"github.com/folderkit/folderkit/mcpadapter/mcpserve"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -50,13 +53,15 @@ func main() {
 		flag.PrintDefaults()
 	}
 	var c config
-	program := serve.New("smm-mcp", flag.CommandLine)
+	transport := mcpserve.AddFlags(flag.CommandLine)
+	printVersion := version.Flag(flag.CommandLine)
 	stateDir := state.Flag(flag.CommandLine)
 	flag.BoolVar(&c.readOnly, "read-only", false, "offer only the tools that change nothing")
 	flag.BoolVar(&c.confirm, "confirm", false, "ask the person, through the client, before anything moves")
 	flag.TextVar(&c.naming, "naming", c.naming, "suggest names in the `scheme` plex, jellyfin or kodi (default: the one that each folder shows)")
 	flag.Parse()
-	if program.PrintVersion(os.Stdout) {
+	if *printVersion {
+		fmt.Println("smm-mcp", version.String())
 		return
 	}
 	c.folders, c.stateDir = flag.Args(), *stateDir
@@ -66,7 +71,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(context.Background(), program, c); err != nil {
+	if err := run(context.Background(), transport, c); err != nil {
 		fmt.Fprintln(os.Stderr, "smm-mcp:", err)
 		os.Exit(1)
 	}
@@ -85,8 +90,8 @@ func checkFolders(folders []string) (problem string) {
 	return ""
 }
 
-func run(ctx context.Context, program *serve.Program, c config) error {
-	log := program.Logger()
+func run(ctx context.Context, transport *mcpserve.Flags, c config) error {
+	log := transport.Logger()
 	store, err := state.OpenStore(ctx, c.stateDir)
 	if err != nil {
 		return err
@@ -114,7 +119,7 @@ func run(ctx context.Context, program *serve.Program, c config) error {
 		defer stop()
 	}
 
-	s := program.NewServer(instructions)
+	s := server.NewMCPServer("smm-mcp", version.String(), server.WithInstructions(instructions), server.WithToolCapabilities(false))
 	mcpadapter.AddMediaTools(s, tasks, options...)
-	return program.Serve(ctx, s)
+	return transport.Serve(ctx, s)
 }

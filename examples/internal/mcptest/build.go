@@ -32,6 +32,10 @@ func Main(m *testing.M) {
 
 // Build returns the path of the program in examples/NAME, which is built once
 // for all of a package's tests, with the race detector if they have it.
+//
+// Where there is no go command, as under Wine, the variable FOLDERKIT_PROGRAMS
+// names a folder that holds the programs already, each under the last element of
+// its name.
 func Build(t testing.TB, name string) string {
 	t.Helper()
 	if binDir == "" {
@@ -46,10 +50,21 @@ func Build(t testing.TB, name string) string {
 }
 
 func build(name string) (string, error) {
-	path := filepath.Join(binDir, name)
+	file := filepath.Base(name)
 	if runtime.GOOS == "windows" {
-		path += ".exe"
+		file += ".exe"
 	}
+	if builtBefore != "" {
+		path, err := filepath.Abs(filepath.Join(builtBefore, file))
+		if err == nil {
+			_, err = os.Stat(path)
+		}
+		if err != nil {
+			return "", fmt.Errorf("FOLDERKIT_PROGRAMS must name a folder that holds %s: %w", file, err)
+		}
+		return path, nil
+	}
+	path := filepath.Join(binDir, file)
 	args := []string{"build", "-buildvcs=false", "-o", path}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
@@ -67,4 +82,5 @@ func build(name string) (string, error) {
 var (
 	startDir, _ = os.Getwd()
 	startEnv    = os.Environ()
+	builtBefore = os.Getenv("FOLDERKIT_PROGRAMS")
 )

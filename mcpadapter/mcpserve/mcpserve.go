@@ -1,0 +1,84 @@
+// Package mcpserve serves an mcp-go server on stdio or HTTP, in a way that is safe
+// for tools that move files. Use [Stdio] and [HTTP] in place of mcp-go's own
+// transports. They work with any tools, folderkit's or not, and promise that:
+//
+//   - On stdio, calls that change something take effect in the order in which they
+//     were sent, and no burst of calls ends the process.
+//   - However the server is told to stop, by its context, SIGINT, SIGTERM, SIGHUP or
+//     a client that has gone, it waits for the calls that are getting on with their
+//     work, and not for those that hang.
+//   - A request that is too large is refused while it is read, and large calls wait
+//     their turn, under one memory budget for the process.
+//   - HTTP needs a bearer token, refuses web pages, and has time-outs.
+//
+// Both handle those signals while they run, and SIGPIPE from then on.
+package mcpserve
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/folderkit/folderkit/mcpadapter/internal/admission"
+)
+
+// An Option changes how a server is served.
+type Option func(*settings)
+
+type settings struct {
+	log        *slog.Logger
+	token      string
+	extraHosts []string
+}
+
+func newSettings(options []Option) *settings {
+	s := &settings{log: slog.New(slog.DiscardHandler)}
+	for _, apply := range options {
+		apply(s)
+	}
+	return s
+}
+
+// WithLogger logs faults and, at the debug level, each call's tool and duration.
+// Arguments are never logged. Nothing is logged by default.
+func WithLogger(log *slog.Logger) Option {
+	return func(s *settings) { s.log = log }
+}
+
+// WithToken sets the bearer token that [HTTP] asks for, in place of the one in the
+// environment variable FOLDERKIT_TOKEN.
+func WithToken(token string) Option {
+	return func(s *settings) { s.token = token }
+}
+
+// AllowHosts has [HTTP] answer to these host names too, such as a proxy's.
+func AllowHosts(names ...string) Option {
+	return func(s *settings) { s.extraHosts = append(s.extraHosts, names...) }
+}
+
+// StillWorking tells the server that the call with this context is getting on. A
+// stopping server gives up on a destructive tool that neither returns nor says this
+// for 15 seconds. Folderkit's tools say it as each file moves.
+func StillWorking(ctx context.Context) {
+	if ticket := admission.From(ctx); ticket != nil {
+		ticket.Progress()
+	}
+}
+
+// untilSignal returns a context that ends when the process is told to stop.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	// Unless SIGPIPE is handled, a write to a closed stdout or stderr kills the
+	// process, perhaps in the middle of a rename. The handler stays for good, since
+	// the program may still log once the server has stopped.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// programName starts what is printed for the person at the terminal.
+func programName() string {
+	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+}
