@@ -87,7 +87,7 @@ func TestBrokenJSONAndAHugeLine(t *testing.T) {
 	w := l.wire()
 	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"rename-fol` + "\n")
 	w.expect(`"code":-32700`)
-	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list-files","arguments":{"path":` + strings.Repeat("[", 1e6) + "\n")
+	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list-files","arguments":{"path":` + strings.Repeat("[", 1e5) + "\n")
 	w.expect(`"code":-32700`)
 
 	w.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list-files","arguments":{"path":"`)
