@@ -2,30 +2,22 @@ package smm
 
 import (
 	"context"
-	"path"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
-)
-
-// maxFilter bounds a glob, and maxAlternatives its braces: matching tries every
-// combination of them.
-const (
-	maxFilter       = 1024
-	maxAlternatives = 4
 )
 
 // ListOptions narrow and page a listing. The zero value lists everything.
 type ListOptions struct {
 	// Filter is a glob, such as "*.mkv", "*.{srt,ass}" or "Season 1/**". One
 	// without a "/" is matched against the file's name at any depth, and one
-	// with it against the relative path. Letter case is ignored.
+	// with it against the relative path. Letter case is ignored. A "\" counts as
+	// a "/" unless it escapes a bracket or a brace.
 	Filter string
 
-	// VideosOnly keeps only files with a video's extension.
+	// VideosOnly keeps only files with a video's extension. It leaves out macOS's
+	// "._" files, and the folders of systems and servers, such as $RECYCLE.BIN and @eaDir.
 	VideosOnly bool
 
 	// Limit is the most files to return; 0 is no limit. A page runs over only
@@ -50,7 +42,7 @@ func (l *Library) ListFiles(ctx context.Context, folder string, opts ListOptions
 	if opts.Limit < 0 {
 		return Listing{}, disk.Invalid(folder, "limit is negative; give a positive number, or none for every file")
 	}
-	keep, err := opts.matcher()
+	keep, err := opts.matcher(ctx)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -62,26 +54,27 @@ func (l *Library) ListFiles(ctx context.Context, folder string, opts ListOptions
 }
 
 // matcher returns the test that a file must pass, or nil if all do.
-func (o ListOptions) matcher() (func(prefix, name string) bool, error) {
+func (o ListOptions) matcher(ctx context.Context) (func(prefix, name string) bool, error) {
 	if o.Filter == "" && !o.VideosOnly {
 		return nil, nil
 	}
-	key := func(s string) string { return strings.ToLower(disk.Retyped(s)) }
-	pattern := strings.TrimPrefix(key(o.Filter), "./")
-	if len(pattern) > maxFilter || strings.Count(pattern, "{") > maxAlternatives || !doublestar.ValidatePattern(pattern) {
-		return nil, disk.Invalid(o.Filter, `filter is not a glob, or too intricate a one; write it like "*.mkv" or "Season 1/**", with "\" before a literal [ or {`)
+	var filter *glob
+	if o.Filter != "" {
+		var err error
+		if filter, err = parseGlob(o.Filter); err != nil {
+			return nil, err
+		}
 	}
-	if path.IsAbs(pattern) {
-		return nil, disk.Invalid(o.Filter, `filter is matched against relative paths; leave the folder out of it`)
-	}
-	wholePath := strings.Contains(o.Filter, "/")
 	return func(prefix, name string) bool {
-		if o.VideosOnly && !medianame.IsVideo(name) {
+		if o.VideosOnly && (!medianame.IsVideo(name) || strings.HasPrefix(name, "._")) {
 			return false
 		}
-		if wholePath {
-			name = prefix + name
-		}
-		return pattern == "" || doublestar.MatchUnvalidated(pattern, key(name))
+		// One huge folder and an intricate filter must not outlast a cancelled call.
+		return filter == nil || ctx.Err() == nil && filter.matches(prefix, name)
 	}, nil
+}
+
+// enters reports whether the files in a subfolder may be listed.
+func (o ListOptions) enters(folder string) bool {
+	return !o.VideosOnly || medianame.Classify(folder+"/") != medianame.Litter
 }

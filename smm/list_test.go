@@ -11,11 +11,13 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/smmtest"
 )
 
@@ -48,6 +50,10 @@ func TestListFiles(t *testing.T) {
 		"a page":                 {opts: smm.ListOptions{After: "a b/y.mkv", Limit: 2}, want: []string{"a.mkv", "a/x.srt"}, more: true},
 		"the last page":          {opts: smm.ListOptions{After: "a0", Limit: 2}, want: []string{"dangling", "file"}},
 		"after a file that went": {opts: smm.ListOptions{After: "a/z/z", Limit: 1}, want: []string{"a0"}, more: true},
+		"a backslash separates":  {opts: smm.ListOptions{Filter: `a b\*.mkv`}, want: []string{"a b/y.mkv"}},
+		"it separates, escapes":  {opts: smm.ListOptions{Filter: `**\*\[x\]*`}, want: []string{"Se\u0301rie/[x] 1.ass"}},
+		"nested alternatives":    {opts: smm.ListOptions{Filter: "{a{0,.mkv},[{b].mkv}"}, want: []string{"B.MKV", "a.mkv", "a0"}},
+		"an exploding glob":      {opts: smm.ListOptions{Filter: strings.Repeat("{"+strings.Repeat("*,", 119)+"*}", 4) + "z"}, err: smm.ErrInvalidInput},
 		"a broken glob":          {opts: smm.ListOptions{Filter: "[a"}, err: smm.ErrInvalidInput},
 		"an absolute glob":       {opts: smm.ListOptions{Filter: "/tv/*"}, err: smm.ErrInvalidInput},
 		"a negative limit":       {opts: smm.ListOptions{Limit: -1}, err: smm.ErrInvalidInput},
@@ -56,6 +62,60 @@ func TestListFiles(t *testing.T) {
 		if diff := cmp.Diff(smm.Listing{Files: test.want, More: test.more}, got); diff != "" || !errors.Is(err, test.err) {
 			t.Errorf("%s: error %v, want %v; (-want +got):\n%s", name, err, test.err, diff)
 		}
+	}
+}
+
+func TestVideosOnlyLeavesOutLitter(t *testing.T) {
+	mem := memWith("b.mkv", "._b.mkv", "$RECYCLE.BIN/S-1/$R1.mkv", "System Volume Information/x.mkv", "Show/@eaDir/b.mkv/film.mp4", "Show/Extras/c.mkv")
+	lib := smm.NewLibrary(mem)
+	got, err := lib.ListFiles(t.Context(), listRoot, smm.ListOptions{VideosOnly: true})
+	if diff := cmp.Diff([]string{"Show/Extras/c.mkv", "b.mkv"}, got.Files); diff != "" || err != nil {
+		t.Errorf("error %v; (-want +got):\n%s", err, diff)
+	}
+	if all, err := lib.ListFiles(t.Context(), listRoot, smm.ListOptions{}); len(all.Files) != 6 || err != nil {
+		t.Errorf("the whole listing is %q, %v; want all 6 files", all.Files, err)
+	}
+}
+
+// Stars between groups made matching take the name's length to the power of their number.
+func TestIntricateGlobOnALongName(t *testing.T) {
+	long := strings.Repeat("a", 250)
+	filter := strings.Repeat("*{a,?}", 8) + "*b"
+	got, err := smm.NewLibrary(memWith(long, long+"b")).ListFiles(t.Context(), listRoot, smm.ListOptions{Filter: filter})
+	if !slices.Equal(got.Files, []string{long + "b"}) || err != nil {
+		t.Errorf("got %q, %v", got.Files, err)
+	}
+}
+
+func TestBracesMatchAsTheGlobLibraryDoes(t *testing.T) {
+	names := []string{"a", "b", "ab", "ba", "a,b", "{a", "abab"}
+	lib := smm.NewLibrary(memWith(names...))
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "?", "{a,b}", "{a,{b,ab}}", "{,a}", ",", `\{`, "[ab]"}), 1, 4)
+		filter := strings.Join(parts.Draw(t, "parts"), "")
+		want := slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool { return !doublestar.MatchUnvalidated(filter, name) })
+		got, err := lib.ListFiles(context.Background(), listRoot, smm.ListOptions{Filter: filter})
+		if !slices.Equal(got.Files, want) || err != nil {
+			t.Fatalf("%s gives %q, %v; want %q", filter, got.Files, err, want)
+		}
+	})
+}
+
+func TestMeterSeesEachFolderAndCanEndTheWork(t *testing.T) {
+	lib := smm.NewLibrary(memWith("a/x", "a/y", "b/z"))
+	var seen atomic.Int64
+	counting := disk.WithMeter(t.Context(), func(entries int) error { seen.Add(int64(entries)); return nil })
+	if _, err := lib.ListFiles(counting, listRoot, smm.ListOptions{}); seen.Load() != 5 || err != nil {
+		t.Errorf("the meter saw %d entries, want 5; error %v", seen.Load(), err)
+	}
+	refusing := disk.WithMeter(t.Context(), func(entries int) error {
+		if entries == 1 {
+			return errors.New("too much")
+		}
+		return nil
+	})
+	if got, err := lib.ListFiles(refusing, listRoot, smm.ListOptions{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, %v; want an error rather than a short list", got, err)
 	}
 }
 

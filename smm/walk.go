@@ -265,7 +265,7 @@ func (w *walker) item(n *node, dir int, e Entry) (item, bool) {
 	}
 	if it.folder {
 		it.key += "/"
-		return it, it.key > n.after || strings.HasPrefix(n.after, it.key)
+		return it, (it.key > n.after || strings.HasPrefix(n.after, it.key)) && w.opts.enters(e.Name)
 	}
 	return it, e.Kind.IsFile() && it.key > n.after && (w.keep == nil || w.keep(n.prefix[dir], e.Name))
 }

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"strconv"
 	"strings"
@@ -24,6 +25,10 @@ var (
 	ErrNoHardLinks       = errors.New("hard link not possible")
 	ErrNoRoom            = errors.New("not enough room")
 )
+
+// ErrDeniedBySystem is macOS's refusal, for privacy, of what a file's permissions allow.
+// It is also an [io/fs.ErrPermission].
+var ErrDeniedBySystem = fmt.Errorf("%w by macOS (allow this program, or the app that starts it, in System Settings > Privacy & Security, under Files & Folders or Full Disk Access; a file that Finder has locked gives this error too)", fs.ErrPermission)
 
 // An Error says what went wrong, with what, and what to do next.
 type Error struct {
@@ -62,6 +67,9 @@ func Quote(name string) string {
 
 // Unreadable gives a filesystem's error its next step.
 func Unreadable(dir string, err error) error {
+	if errors.Is(err, ErrDeniedBySystem) {
+		return &Error{Kind: ErrDeniedBySystem, Subject: dir, Advice: "this folder cannot be read until that is allowed"}
+	}
 	return &Error{Kind: Cause(err), Subject: dir, Advice: "this folder cannot be read; check its permissions, and that its disk is working"}
 }
 

@@ -17,6 +17,14 @@ type Place struct {
 	Kind  Kind   // what Found is; 0 if not even the library folder is there
 }
 
+// CheckNew is [CheckName] for the part of the place that is still to be made.
+func (p Place) CheckNew() error {
+	if rest, _ := Within(p.Found, p.Path); rest != "" && p.Found != "" {
+		return CheckName(rest)
+	}
+	return nil
+}
+
 // Folder resolves a typed path, which must be absolute and lead to a folder. The
 // result is the one spelling under which that folder is stored.
 func (v *View) Folder(path string) (string, error) {
@@ -121,7 +129,7 @@ func (v *View) Lookup(path string) (string, Kind, error) {
 		path = Join(parent.Path, name)
 	}
 	if e.Kind == 0 && err == nil {
-		err = CheckName(name)
+		err = checkPossible(name)
 	}
 	return path, e.Kind, err
 }
@@ -153,9 +161,9 @@ restart:
 			case err != nil:
 				return Place{}, err
 			case e.Kind == 0:
-				return Place{Path: Join(dir, rest), Found: dir, Kind: Folder}, CheckName(rest)
+				return Place{Path: Join(dir, rest), Found: dir, Kind: Folder}, checkPossible(rest)
 			case e.Kind.IsFile():
-				return Place{Path: Join(dir, rest), Found: Join(dir, e.Name), Kind: e.Kind}, CheckName(rest)
+				return Place{Path: Join(dir, rest), Found: Join(dir, e.Name), Kind: e.Kind}, checkPossible(rest)
 			case e.Kind == FolderLink:
 				target, err := v.fs.Resolve(Join(dir, e.Name))
 				if err != nil {

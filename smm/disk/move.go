@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -221,3 +222,15 @@ func (c *MoveChecker) show(path string) string {
 }
 
 func (c *MoveChecker) quote(path string) string { return Quote(c.show(path)) }
+
+// LeftToSystem reports whether path is the "._x" of a file "x" beside it, on a disk where
+// macOS moves the two together. A task that moved it as well would fail, or lose it.
+func (c *MoveChecker) LeftToSystem(path string) bool {
+	dir, name := Split(path)
+	owner, ok := strings.CutPrefix(name, "._")
+	if !ok || owner == "" {
+		return false
+	}
+	volume, _ := VolumeOf(c.view.fs, dir)
+	return volume.MovesAppleDouble && c.view.holds(dir, owner)
+}

@@ -122,17 +122,37 @@ func CheckPath(path string) error {
 	return nil
 }
 
-// CheckName refuses a new name, or a relative path of new names, that could not
-// be made: one over [MaxName] or, on Windows, a device's name or one with any
-// of < > : " | ? *.
+// CheckName refuses a new name, or a relative path of new names, that could not be made
+// or that other programs could not open. That is one over [MaxName] or, on Windows, a
+// device's name, one that ends in a dot or a space, or one with a control character or
+// any of < > : " | ? *.
 func CheckName(names string) error {
+	if err := checkPossible(names); err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(names, separator) {
+		if onWindows && strings.TrimRight(name, ". ") != name {
+			return Invalid(name, "on Windows a new name cannot end in a dot or a space; take that off")
+		}
+	}
+	if !filepath.IsLocal(names) {
+		return Invalid(names, "this system does not allow that name; choose another")
+	}
+	return nil
+}
+
+const onWindows = filepath.Separator == '\\'
+
+// checkPossible refuses names that no file can have. It allows those that another system
+// can leave on a Windows disk, such as "S.W.A.T.", so that undo can give them back.
+func checkPossible(names string) error {
 	for name := range strings.SplitSeq(names, separator) {
 		if len(name) > MaxName {
 			return Invalid(name, fmt.Sprintf("a name holds at most %d bytes, and this has %d; shorten it", MaxName, len(name)))
 		}
 	}
-	if !filepath.IsLocal(names) || separator == `\` && strings.ContainsAny(names, `<>"|?*`) {
-		return Invalid(names, "this system does not allow that name; choose another")
+	if onWindows && strings.ContainsFunc(names, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"|?*`, r) }) {
+		return Invalid(names, `this system does not allow that name; leave out tabs, line ends and < > : " | ? *`)
 	}
 	return nil
 }

@@ -20,37 +20,52 @@ type Sidecar struct {
 // a video's stem, in any letter case, then "." or "-". When several stems fit, the
 // longest owns it. Another video, finished or not, is never a sidecar.
 func Sidecars(entries []Entry) []Sidecar {
-	var candidates, videos []Entry
+	videos := make([]string, 0, len(entries))
+	candidates := make([]Entry, 0, len(entries))
 	for _, e := range entries {
 		if e.Kind.IsFile() && medianame.IsVideo(e.Name) {
-			videos = append(videos, e)
+			videos = append(videos, e.Name)
 		} else if CanBeSidecar(e) {
 			candidates = append(candidates, e)
 		}
 	}
-	if len(candidates) == 0 {
+	if len(candidates) == 0 || len(videos) == 0 {
 		return nil
 	}
 	byStem := make(map[string][]string, len(videos))
-	for _, e := range videos {
-		key := Fold(Stem(e.Name))
-		byStem[key] = append(byStem[key], e.Name)
+	for i, name := range videos {
+		key := Fold(Stem(name))
+		if others := byStem[key]; others != nil {
+			byStem[key] = append(others, name)
+		} else {
+			byStem[key] = videos[i : i+1 : i+1]
+		}
 	}
-	var sidecars []Sidecar
+	sidecars := make([]Sidecar, 0, len(candidates))
 	for _, e := range candidates {
-		for stem := e.Name; ; {
-			cut := strings.LastIndexAny(stem, ".-")
-			if cut <= 0 {
+		// Folding keeps every "." and "-", so the name and its key are cut side by side.
+		for stem, key := e.Name, Fold(e.Name); ; {
+			cut, keyCut := lastMark(stem), lastMark(key)
+			if cut <= 0 || keyCut <= 0 {
 				break
 			}
-			stem = stem[:cut]
-			if owners := byStem[Fold(stem)]; owners != nil {
+			stem, key = stem[:cut], key[:keyCut]
+			if owners := byStem[key]; owners != nil {
 				sidecars = append(sidecars, Sidecar{Entry: e, Suffix: e.Name[cut:], Videos: closest(owners, stem)})
 				break
 			}
 		}
 	}
 	return sidecars
+}
+
+// lastMark returns the position of the last "." or "-", or -1.
+func lastMark(name string) int {
+	i := len(name) - 1
+	for i >= 0 && name[i] != '.' && name[i] != '-' {
+		i--
+	}
+	return i
 }
 
 // CanBeSidecar reports whether an entry would follow a video whose stem it had.

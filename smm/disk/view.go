@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -68,11 +69,21 @@ func (f *folderView) load(ctx context.Context, fsys FS, dir string) error {
 	} else if err != nil {
 		return Unreadable(dir, err)
 	}
-	f.read, f.entries, f.exact = true, entries, make(map[string]Kind, len(entries))
-	for _, e := range entries {
-		f.exact[e.Name] = e.Kind
-	}
+	f.read, f.entries = true, entries
 	return nil
+}
+
+// kindOf returns the kind of the entry with exactly this name. Most folders are only
+// ever gone through, so the index waits until it is asked for.
+func (f *folderView) kindOf(name string) (Kind, bool) {
+	if f.exact == nil {
+		f.exact = make(map[string]Kind, len(f.entries))
+		for _, e := range f.entries {
+			f.exact[e.Name] = e.Kind
+		}
+	}
+	kind, ok := f.exact[name]
+	return kind, ok
 }
 
 // Entries returns what a folder holds, in no order. The slice is the view's.
@@ -129,7 +140,7 @@ func (v *View) Holder(dir, name string) (Entry, error) {
 		}
 		return Entry{}, err
 	}
-	if kind, ok := f.exact[name]; ok {
+	if kind, ok := f.kindOf(name); ok {
 		return Entry{Name: name, Kind: kind}, nil
 	}
 	if f.folded == nil {
@@ -165,15 +176,12 @@ func (v *View) probe(dir, name string) (e Entry, sure bool) {
 	if err != nil {
 		return Entry{}, errors.Is(err, fs.ErrNotExist)
 	}
-	for _, other := range []string{swapCase(name), norm.NFC.String(name), norm.NFD.String(name)} {
-		if other == name {
-			continue
-		}
+	for _, other := range OtherSpellings(name) {
 		if _, err := v.fs.Stat(Join(dir, other)); !errors.Is(err, fs.ErrNotExist) {
 			return Entry{}, false
 		}
 	}
-	// Windows reads "1999." as "1999", and no probe shows that.
+	// A Windows share may read "1999." as "1999", and no probe shows that.
 	return Entry{Name: name, Kind: info.Kind}, strings.TrimRight(name, ". ") == name
 }
 
@@ -197,7 +205,7 @@ func (v *View) Find(dir, name string) (Entry, error) {
 	}
 	key := Retyped(name)
 	matches := f.retyped[key]
-	if kind, ok := f.exact[key]; ok {
+	if kind, ok := f.kindOf(key); ok {
 		matches = append([]Entry{{Name: key, Kind: kind}}, matches...)
 	}
 	switch len(matches) {
@@ -227,7 +235,7 @@ func (v *View) tryCase(dir string) bool {
 		if other == e.Name {
 			continue
 		}
-		if _, both := v.folder(dir).exact[other]; both {
+		if _, both := v.folder(dir).kindOf(other); both {
 			return false
 		}
 		_, err := v.fs.Stat(Join(dir, other))
@@ -235,6 +243,13 @@ func (v *View) tryCase(dir string) bool {
 	}
 	root, ok := Root(v.roots, dir)
 	return ok && root != dir && v.IgnoresCase(filepath.Dir(dir))
+}
+
+// OtherSpellings returns a few names that a disk which ignores letter case or Unicode
+// normalisation takes for name. If none of them exists, name is spelled as the disk has it.
+func OtherSpellings(name string) []string {
+	others := []string{swapCase(name), norm.NFC.String(name), norm.NFD.String(name)}
+	return slices.DeleteFunc(others, func(other string) bool { return other == name })
 }
 
 // swapCase changes the case of the first letter that has a plain other case.

@@ -10,6 +10,15 @@ type Volume struct {
 	// Pooled is set for mergerfs, which joins several disks under one device number.
 	// A rename within it can still fail with [ErrDifferentDevice].
 	Pooled bool
+
+	// Split is set for a folder that is on several of a pool's disks, if the pool renames
+	// a file only into a folder that the file's own disk has. A subfolder that is removed
+	// and made again there comes back on one disk, and files on the others cannot enter it.
+	Split bool
+
+	// MovesAppleDouble is set where macOS keeps the attributes of a file "x" in "._x",
+	// and itself renames that along with it.
+	MovesAppleDouble bool
 }
 
 // A VolumeFS is a filesystem that can tell kinds of disk apart.
@@ -20,8 +29,8 @@ type VolumeFS interface {
 	Volume(dir string) (Volume, error)
 }
 
-// VolumeOf describes the disk that a folder is on, or would be made on. The answer
-// is the same for all folders with one [Info.Device].
+// VolumeOf describes the disk that a folder is on, or would be made on. But for
+// Split, the answer is the same for all folders with one [Info.Device].
 func VolumeOf(fsys FS, dir string) (Volume, error) {
 	able, ok := fsys.(VolumeFS)
 	if !ok {

@@ -2,27 +2,56 @@ package osfs
 
 import (
 	"io/fs"
-	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 const searchOnly = unix.O_RDONLY
 
 func openDir(root, dir string, flags int) (int, error) { return openStepwise(root, dir, flags) }
 
-func renameExclusive(fromDir int, from string, toDir int, to string) error {
+func systemRenameExclusive(fromDir int, from string, toDir int, to string) error {
 	return unix.RenameatxNp(fromDir, from, toDir, to, unix.RENAME_EXCL)
 }
 
+func createEmpty(dir int, name string) error { return createByOpening(dir, name) }
+
+func statAt(dir int, name string) (smm.Info, error) {
+	st, err := lstatAt(dir, name)
+	if err != nil {
+		return smm.Info{}, err
+	}
+	info := infoOf(dir, name, st)
+	info.Birth = time.Unix(st.Btim.Unix())
+	return info, nil
+}
+
+func mayWrite(dir int) error { return unix.Faccessat(dir, ".", unix.W_OK|unix.X_OK, 0) }
+
+func blockSize(st *unix.Statfs_t) int64 { return int64(st.Bsize) }
+
+func isKnownToRenameExclusively(dir int) bool {
+	var st unix.Statfs_t
+	return unix.Fstatfs(dir, &st) == nil && isMacNative(unix.ByteSliceToString(st.Fstypename[:]))
+}
+
+func (p place) volume() (disk.Volume, error) {
+	var st unix.Statfs_t
+	if err := p.inFolder(func(dir int) error { return unix.Fstatfs(dir, &st) }); err != nil {
+		return disk.Volume{}, err
+	}
+	return macVolume(unix.ByteSliceToString(st.Fstypename[:]), unix.ByteSliceToString(st.Mntfromname[:])), nil
+}
+
 func (p place) readDir() ([]smm.Entry, error) {
-	fd, err := openDir(p.root, p.path, unix.O_RDONLY)
+	dir, err := p.openFolder()
 	if err != nil {
 		return nil, err
 	}
-	dir := os.NewFile(uintptr(fd), p.path)
 	defer dir.Close()
 	found, err := dir.ReadDir(-1)
 	entries := make([]smm.Entry, len(found))
@@ -31,7 +60,7 @@ func (p place) readDir() ([]smm.Entry, error) {
 		if e.IsDir() {
 			entries[i].Kind = smm.Folder
 		} else if e.Type() == fs.ModeSymlink {
-			entries[i].Kind = linkKind(fd, e.Name())
+			entries[i].Kind = linkKind(int(dir.Fd()), e.Name())
 		}
 	}
 	return entries, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -36,9 +37,59 @@ func openDir(root, dir string, flags int) (fd int, err error) {
 	return fd, err
 }
 
-func renameExclusive(fromDir int, from string, toDir int, to string) error {
+func systemRenameExclusive(fromDir int, from string, toDir int, to string) error {
 	return unix.Renameat2(fromDir, from, toDir, to, unix.RENAME_NOREPLACE)
 }
+
+// createEmpty does not open the file if it can help it: a FUSE disk that has not yet seen
+// the file closed would keep it under a hidden name when it is replaced.
+func createEmpty(dir int, name string) error {
+	err := unix.Mknodat(dir, name, unix.S_IFREG|0o600, 0)
+	if err == nil || errors.Is(err, unix.EEXIST) {
+		return err
+	}
+	return createByOpening(dir, name)
+}
+
+// hasStatx is false before Linux 4.11, and in containers that filter the call.
+var hasStatx = sync.OnceValue(func() bool {
+	return unix.Statx(unix.AT_FDCWD, "/", 0, unix.STATX_TYPE, new(unix.Statx_t)) == nil
+})
+
+func statAt(dir int, name string) (smm.Info, error) {
+	if !hasStatx() {
+		st, err := lstatAt(dir, name)
+		if err != nil {
+			return smm.Info{}, err
+		}
+		return infoOf(dir, name, st), nil
+	}
+	var st unix.Statx_t
+	const flags, wanted = unix.AT_SYMLINK_NOFOLLOW | unix.AT_NO_AUTOMOUNT, unix.STATX_BASIC_STATS | unix.STATX_BTIME
+	if err := retry(func() error { return unix.Statx(dir, name, flags, wanted, &st) }); err != nil {
+		return smm.Info{}, err
+	}
+	info := smm.Info{
+		Kind: kindOf(dir, name, uint32(st.Mode)), Size: int64(st.Size), ModTime: time.Unix(st.Mtime.Sec, int64(st.Mtime.Nsec)),
+		Device: unix.Mkdev(st.Dev_major, st.Dev_minor), Number: st.Ino, Access: accessOf(uint32(st.Mode), st.Uid, st.Gid),
+	}
+	if st.Mask&unix.STATX_BTIME != 0 {
+		info.Birth = time.Unix(st.Btime.Sec, int64(st.Btime.Nsec))
+	}
+	return info, nil
+}
+
+// mayWrite asks with the process's effective rights where the kernel can (from 5.8), and
+// otherwise with its user's. Package unix's own way round ignores ACLs.
+func mayWrite(dir int) error {
+	err := unix.Faccessat2(dir, ".", unix.W_OK|unix.X_OK, unix.AT_EACCESS)
+	if isAny(err, unix.ENOSYS, unix.EPERM) {
+		return unix.Faccessat(dir, ".", unix.W_OK|unix.X_OK, 0)
+	}
+	return err
+}
+
+func blockSize(st *unix.Statfs_t) int64 { return int64(st.Frsize) } //nolint:unconvert // 32 bits on ARM
 
 // The layout of struct linux_dirent64, the same on every architecture.
 const (

@@ -5,9 +5,8 @@ package osfs
 import (
 	"errors"
 	"os"
-	"path/filepath"
+	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,7 +15,11 @@ import (
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-func realPath(dir string) (string, error) { return filepath.EvalSymlinks(dir) }
+func realPath(dir string) string { return realPathByHand(dir) }
+
+// Only Windows has two ways to spell a path.
+func literal(path string) string { return path }
+func plain(path string) string   { return path }
 
 // retry repeats a call that a signal cut short, as happens on FUSE and SMB mounts.
 func retry(call func() error) error {
@@ -75,6 +78,24 @@ func (p place) inParent(call func(dir int, name string) error) error {
 	return retry(func() error { return call(fd, name) })
 }
 
+// inFolder runs call with the folder itself open.
+func (p place) inFolder(call func(dir int) error) error {
+	fd, err := openDir(p.root, p.path, searchOnly)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	return retry(func() error { return call(fd) })
+}
+
+func (p place) openFolder() (*os.File, error) {
+	fd, err := openDir(p.root, p.path, unix.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), p.path), nil
+}
+
 func (p place) stat() (info smm.Info, err error) {
 	err = p.inParent(func(dir int, name string) (err error) {
 		info, err = statAt(dir, name)
@@ -83,38 +104,61 @@ func (p place) stat() (info smm.Info, err error) {
 	return info, err
 }
 
-func statAt(dir int, name string) (smm.Info, error) {
-	var st unix.Stat_t
-	if err := retry(func() error { return unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW) }); err != nil {
-		return smm.Info{}, err
+func lstatAt(dir int, name string) (st unix.Stat_t, err error) {
+	err = retry(func() error { return unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW) })
+	return st, err
+}
+
+func isFolder(st unix.Stat_t) bool      { return st.Mode&unix.S_IFMT == unix.S_IFDIR }
+func isRegularFile(st unix.Stat_t) bool { return st.Mode&unix.S_IFMT == unix.S_IFREG }
+
+//nolint:unconvert // the fields are narrower on macOS
+func infoOf(dir int, name string, st unix.Stat_t) smm.Info {
+	return smm.Info{
+		Kind: kindOf(dir, name, uint32(st.Mode)), Size: st.Size, ModTime: time.Unix(st.Mtim.Unix()),
+		Device: uint64(st.Dev), Number: st.Ino, Access: accessOf(uint32(st.Mode), st.Uid, st.Gid),
 	}
-	info := smm.Info{Kind: smm.File, Size: st.Size, ModTime: time.Unix(st.Mtim.Unix()), Device: uint64(st.Dev)} //nolint:unconvert // 32 bits on macOS
-	switch st.Mode & unix.S_IFMT {
+}
+
+func kindOf(dir int, name string, mode uint32) smm.Kind {
+	switch mode & unix.S_IFMT {
 	case unix.S_IFDIR:
-		info.Kind = smm.Folder
+		return smm.Folder
 	case unix.S_IFLNK:
-		info.Kind = linkKind(dir, name)
+		return linkKind(dir, name)
 	}
-	return info, nil
+	return smm.File
 }
 
 func linkKind(dir int, name string) smm.Kind {
 	var st unix.Stat_t
-	if retry(func() error { return unix.Fstatat(dir, name, &st, 0) }) == nil && st.Mode&unix.S_IFMT == unix.S_IFDIR {
+	if retry(func() error { return unix.Fstatat(dir, name, &st, 0) }) == nil && isFolder(st) {
 		return smm.FolderLink
 	}
 	return smm.Link
 }
 
-func (p place) openFile() (file *os.File, err error) {
+func (p place) openFile() (*os.File, error) {
+	return p.open(unix.O_RDONLY | unix.O_NONBLOCK | unix.O_NOCTTY)
+}
+
+func (p place) create() (*os.File, error) { return p.open(unix.O_WRONLY | unix.O_CREAT | unix.O_EXCL) }
+
+func (p place) open(flags int) (file *os.File, err error) {
 	err = p.inParent(func(dir int, name string) error {
-		fd, err := unix.Openat(dir, name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+		fd, err := unix.Openat(dir, name, flags|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0o600)
 		if err == nil {
 			file = os.NewFile(uintptr(fd), p.path)
 		}
 		return err
 	})
 	return file, err
+}
+
+// setTime does nothing where the disk does not allow it.
+func (p place) setTime(modified time.Time) {
+	times := []unix.Timespec{unix.NsecToTimespec(time.Now().UnixNano()), unix.NsecToTimespec(modified.UnixNano())}
+	_ = p.inParent(func(dir int, name string) error { return unix.UtimesNanoAt(dir, name, times, unix.AT_SYMLINK_NOFOLLOW) })
 }
 
 func (p place) readlink() (target string, err error) {
@@ -127,78 +171,45 @@ func (p place) readlink() (target string, err error) {
 	return target, err
 }
 
-func (p place) mkdir() error {
-	return p.inParent(func(dir int, name string) error { return unix.Mkdirat(dir, name, 0o777) })
-}
-
 func (p place) rmdir() error {
 	return p.inParent(func(dir int, name string) error { return unix.Unlinkat(dir, name, unix.AT_REMOVEDIR) })
 }
 
-func (p place) rename(to place) error {
-	fromPath, _ := p.split()
-	toPath, toName := to.split()
-	return p.inParent(func(fromDir int, fromName string) error {
-		if fromPath == toPath {
-			return renameAt(fromDir, fromName, fromDir, toName)
-		}
-		return to.inParent(func(toDir int, _ string) error { return renameAt(fromDir, fromName, toDir, toName) })
-	})
-}
-
-func renameAt(fromDir int, from string, toDir int, to string) error {
-	err := renameExclusive(fromDir, from, toDir, to)
-	if unsupported(err) {
-		err = checkThenRename(fromDir, from, toDir, to)
-	}
-	if errors.Is(err, unix.EEXIST) || errors.Is(err, unix.ENOTEMPTY) {
-		return smm.ErrDestinationExists
-	}
-	return err
-}
-
-// checking closes the window of checkThenRename to this process's own goroutines.
-var checking sync.Mutex
-
-func checkThenRename(fromDir int, from string, toDir int, to string) error {
-	checking.Lock()
-	defer checking.Unlock()
-	switch _, err := statAt(toDir, to); {
-	case err == nil:
-		return unix.EEXIST
-	case !errors.Is(err, unix.ENOENT):
-		return err
-	}
-	return unix.Renameat(fromDir, from, toDir, to)
-}
-
 func (p place) sync() error {
-	fd, err := openDir(p.root, p.path, unix.O_RDONLY)
+	dir, err := p.openFolder()
 	if err != nil {
 		return err
 	}
-	// os.File knows the call that reaches the platter on each system.
-	dir := os.NewFile(uintptr(fd), p.path)
 	defer dir.Close()
-	if err := dir.Sync(); err != nil && !unsupported(err) {
-		return errors.Unwrap(err)
-	}
-	return nil
+	return syncFile(dir)
 }
 
-func unsupported(err error) bool {
-	return err != nil && (errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported))
+func (p place) room() (int64, error) {
+	var st unix.Statfs_t
+	err := p.inFolder(func(dir int) error { return unix.Fstatfs(dir, &st) })
+	return int64(st.Bavail) * blockSize(&st), err
 }
 
-// refusedName are the ways in which disks say that they cannot hold a name.
-var refusedName = []error{unix.ENAMETOOLONG, unix.EILSEQ, unix.EINVAL}
+// The ways in which disks say that they cannot hold a name, cannot sync, and are full.
+// ENOTTY is what macOS answers to the sync of a folder on exFAT.
+var (
+	refusedName = []error{unix.ENAMETOOLONG, unix.EILSEQ, unix.EINVAL}
+	cannotSync  = []error{unix.EINVAL, unix.ENOTTY}
+	diskFull    = []error{unix.ENOSPC, unix.EDQUOT}
+)
+
+// isMac is a variable so that tests can take macOS's answers anywhere.
+var isMac = runtime.GOOS == "darwin"
 
 func portable(err error) error {
-	switch {
-	case errors.Is(err, unix.ENOTDIR), errors.Is(err, unix.ELOOP):
+	switch err := disk.Cause(err); {
+	case isAny(err, unix.ENOTDIR, unix.ELOOP):
 		return smm.ErrNotDirectory
 	case errors.Is(err, unix.EXDEV):
 		return smm.ErrDifferentDevice
+	case isMac && errors.Is(err, unix.EPERM): // a file's own permissions give EACCES
+		return disk.ErrDeniedBySystem
+	default:
+		return err
 	}
-	return err
 }

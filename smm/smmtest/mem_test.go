@@ -12,11 +12,11 @@ import (
 )
 
 func TestMem(t *testing.T) {
-	for _, ignoreCase := range []bool{false, true} {
-		t.Run(fmt.Sprint("ignoring case ", ignoreCase), func(t *testing.T) {
+	for _, likeExFAT := range []bool{false, true} {
+		t.Run(fmt.Sprint("like exFAT ", likeExFAT), func(t *testing.T) {
 			smmtest.TestFS(t, func(_ *testing.T, tree smmtest.Tree) smm.FS {
 				m := smmtest.NewMem("/tv")
-				m.IgnoreCase = ignoreCase
+				m.IgnoreCase, m.Placeholders, m.NoBirthTimes, m.NoHardLinks = likeExFAT, likeExFAT, likeExFAT, likeExFAT
 				m.WriteTree("/tv", tree)
 				return m
 			})

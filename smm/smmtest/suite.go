@@ -17,6 +17,8 @@ import (
 // TestFS checks that a filesystem keeps the promises of [smm.FS]. For each subtest,
 // open returns a new one with a single root that holds tree. If the filesystem
 // cannot hold it, such as one with no links, open skips the subtest.
+//
+// Each optional interface of package disk is checked if the filesystem has it.
 func TestFS(t *testing.T, open func(t *testing.T, tree Tree) smm.FS) {
 	files := Tree{"a.mkv": "a", "b.mkv": "bb", "dir/c.mkv": "ccc", "empty/": ""}
 	links := Tree{"a.mkv": "a", "dir/c.mkv": "ccc", "empty/": "", "file": "-> a.mkv", "folder": "-> dir", "hollow": "-> empty", "dangling": "-> gone", "out": "-> .."}
@@ -33,6 +35,15 @@ func TestFS(t *testing.T, open func(t *testing.T, tree Tree) smm.FS) {
 		{"stays inside its roots", files, suite.confined},
 		{"tells links apart", links, suite.links},
 		{"follows no link", links, suite.followsNoLink},
+		{"knows a file after a rename", files, suite.identity},
+		{"folders inherit and regain their access", files, suite.access},
+		{"locks folders", files, suite.locks},
+		{"describes its disk", files, suite.volume},
+		{"makes hard links", files, suite.hardLinks},
+		{"copies", files, suite.copies},
+		{"removes only spares", files, suite.spares},
+		{"removes only partial copies and placeholders", Tree{"a.mkv": "a", "b.mkv": "bb", "void": "", "dir/c.mkv": "ccc", ".folderkit-1": "parked"}, suite.leftovers},
+		{"links, copies and removes through no link", links, suite.abilitiesFollowNoLink},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			fsys := open(t, test.tree)
