@@ -8,11 +8,12 @@
 //
 // A source only reports what its server said. Every rule lives here: paths,
 // parents that the server left out, roles, filters, order, time-outs and the
-// display text. The subpackages imap, graph, outlook and maildir are sources,
-// and sourcetest checks one of your own.
+// display text. The subpackages imap, graph, thunderbird, outlook and maildir
+// are sources, mailconfig makes them from a mail.toml, and sourcetest checks one
+// of your own.
 //
 // The package promises that mail is only read, that a folder's name is one
 // path element whatever it holds, and that a list is never silently short: an
-// account is listed whole or named as a [Problem]. It does no input or output
-// of its own.
+// account that is not listed whole is named as a [Problem]. It does no input or
+// output of its own.
 package mailfolders

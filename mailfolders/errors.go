@@ -10,6 +10,9 @@ import (
 var (
 	// ErrCredentials means that a password or token is missing or was refused.
 	ErrCredentials = errors.New("cannot sign in")
+	// ErrSignInNeeded means that the person must sign in themselves, in a
+	// browser. Each program has its own way to start that: see [Lister.Advise].
+	ErrSignInNeeded = errors.New("a new sign-in is needed")
 	// ErrTimeout means that the account did not answer in time.
 	ErrTimeout = errors.New("timed out")
 	// ErrTooDeep means that a path has more than [MaxDepth] elements.
@@ -26,12 +29,30 @@ var (
 // error also wraps each account's [Problem].
 var ErrAllFailed = errors.New("no mail account could be read")
 
-// A Problem is an account that could not be read.
+// A Problem is an account, or a part of one, that could not be read.
 type Problem struct {
 	// Account is the address, or the name of a [MultiSource] that could not
 	// say which accounts it has.
 	Account string
 	Err     error
+	// Partial says that the account's other folders are listed.
+	Partial bool
+}
+
+// maxGaps keeps a server that garbles every line from filling the answer.
+const maxGaps = 10
+
+// gapProblems turns a listing's gaps into problems.
+func gapProblems(account string, gaps []error) []Problem {
+	var problems []Problem
+	for i, gap := range gaps {
+		if i == maxGaps {
+			rest := fmt.Errorf("%d more problems are not shown", len(gaps)-maxGaps)
+			return append(problems, Problem{Account: account, Err: rest, Partial: true})
+		}
+		problems = append(problems, Problem{Account: account, Err: gap, Partial: true})
+	}
+	return problems
 }
 
 // Error returns the account and the cause, on one printable line.

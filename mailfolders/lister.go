@@ -2,10 +2,10 @@ package mailfolders
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -20,6 +20,11 @@ type Lister struct {
 	// Timeout limits each call to a source. Zero means [DefaultTimeout]. Set
 	// it before the first use.
 	Timeout time.Duration
+
+	// Advise, unless nil, gives a problem's next step in the words of the
+	// program that lists, such as its command for [ErrSignInNeeded]. Whatever it
+	// returns is added to the problem's message. Set it before the first use.
+	Advise func(Problem) string
 
 	sources []Source
 }
@@ -61,7 +66,7 @@ type Row struct {
 type Result struct {
 	// Rows come account by account, parents before children.
 	Rows []Row
-	// Problems are the accounts that could not be read.
+	// Problems are the accounts that could not be read, or only in part.
 	Problems []Problem
 	// KnownAccounts is set only when [Options.Account] matches none of them.
 	KnownAccounts []string
@@ -71,7 +76,7 @@ type Result struct {
 type NamesResult struct {
 	// Names are the folders' own names, without their parents'. They may repeat.
 	Names []string
-	// Problems are the accounts that could not be read.
+	// Problems are the accounts that could not be read, or only in part.
 	Problems []Problem
 }
 
@@ -92,15 +97,14 @@ func (l *Lister) List(ctx context.Context, opts Options) (Result, error) {
 	var others []string
 	matched, succeeded := false, false
 	for _, r := range readings {
+		res.Rows = append(res.Rows, r.rows...)
+		res.Problems = append(res.Problems, l.problems(r)...)
 		switch {
-		case !opts.wants(r.account) && r.err == nil:
+		case opts.wants(r.account):
+			matched = true
+			succeeded = succeeded || r.err == nil
+		case r.err == nil:
 			others = append(others, r.account)
-		case r.err != nil:
-			res.Problems = append(res.Problems, Problem{r.account, r.err})
-			matched = matched || opts.wants(r.account)
-		default:
-			res.Rows = append(res.Rows, r.rows...)
-			matched, succeeded = true, true
 		}
 	}
 	if !matched {
@@ -116,22 +120,23 @@ func (l *Lister) List(ctx context.Context, opts Options) (Result, error) {
 // and those of a [MultiSource] that belong to no account. It fails as
 // [Lister.List] does.
 func (l *Lister) Names(ctx context.Context) (NamesResult, error) {
-	parts := sideBySide(l.sources, func(s Source) NamesResult {
-		names, err := l.readNames(ctx, s)
-		if err != nil {
-			return NamesResult{Problems: []Problem{{s.Name(), err}}}
-		}
-		return NamesResult{Names: names}
-	})
+	readings := slices.Concat(sideBySide(l.sources, func(s Source) []reading {
+		return l.readNames(ctx, s)
+	})...)
 	if err := ctx.Err(); err != nil {
 		return NamesResult{}, err
 	}
+
 	var res NamesResult
-	for _, part := range parts {
-		res.Names = append(res.Names, part.Names...)
-		res.Problems = append(res.Problems, part.Problems...)
+	succeeded := false
+	for _, r := range readings {
+		for _, row := range r.rows {
+			res.Names = append(res.Names, row.Path[len(row.Path)-1])
+		}
+		res.Problems = append(res.Problems, l.problems(r)...)
+		succeeded = succeeded || r.err == nil
 	}
-	if len(res.Problems) > 0 && len(res.Problems) == len(parts) {
+	if !succeeded && len(res.Problems) > 0 {
 		return NamesResult{}, allFailed(res.Problems)
 	}
 	return res, nil
@@ -159,107 +164,75 @@ func (l *Lister) candidates(opts Options) []Source {
 type reading struct {
 	account string
 	rows    []Row
+	gaps    []error
 	err     error
+}
+
+func (l *Lister) problems(r reading) []Problem {
+	problems := gapProblems(r.account, r.gaps)
+	if r.err != nil {
+		problems = []Problem{{Account: r.account, Err: r.err}}
+	}
+	if l.Advise == nil {
+		return problems
+	}
+	for i, p := range problems {
+		if advice := l.Advise(p); advice != "" {
+			problems[i].Err = fmt.Errorf("%w; %s", p.Err, advice)
+		}
+	}
+	return problems
 }
 
 func (l *Lister) readSource(ctx context.Context, s Source, opts Options) []reading {
 	accounts := []string{s.Name()}
 	if multi, ok := s.(MultiSource); ok {
 		var err error
-		if accounts, err = within(ctx, l.Timeout, multi.Accounts); err != nil {
+		accounts, err = within(ctx, l.Timeout, multi.Accounts)
+		if err != nil {
 			return []reading{{account: s.Name(), err: err}}
 		}
 	}
 	return sideBySide(accounts, func(account string) reading {
-		r := reading{account: account}
-		if opts.wants(account) {
-			r.rows, r.err = l.readRows(ctx, s, Query{Account: account, Counts: opts.IncludeCounts, SkipDeleted: !opts.IncludeDeleted})
+		if !opts.wants(account) {
+			return reading{account: account}
 		}
-		return r
+		return l.readAccount(ctx, s, Query{Account: account, Counts: opts.IncludeCounts, SkipDeleted: !opts.IncludeDeleted})
 	})
 }
 
-func (l *Lister) readRows(ctx context.Context, s Source, q Query) ([]Row, error) {
-	return within(ctx, l.Timeout, func(ctx context.Context) ([]Row, error) {
+func (l *Lister) readAccount(ctx context.Context, s Source, q Query) reading {
+	r, err := within(ctx, l.Timeout, func(ctx context.Context) (reading, error) {
 		listing, err := s.Folders(ctx, q)
 		if err != nil {
-			return nil, err
+			return reading{}, err
 		}
 		t, err := newTree(listing)
 		if err != nil {
-			return nil, err
+			return reading{}, err
 		}
-		return t.rows(q), nil
+		return reading{rows: t.rows(q), gaps: listing.Gaps}, nil
 	})
+	r.account, r.err = q.Account, err
+	return r
 }
 
-func (l *Lister) readNames(ctx context.Context, s Source) ([]string, error) {
+// readNames gives rows of which only the last element of the path is sure.
+func (l *Lister) readNames(ctx context.Context, s Source) []reading {
+	var names []string
+	err := errors.ErrUnsupported
 	if multi, ok := s.(MultiSource); ok {
-		return within(ctx, l.Timeout, multi.FolderNames)
+		names, err = within(ctx, l.Timeout, multi.FolderNames)
 	}
-	rows, err := l.readRows(ctx, s, Query{Account: s.Name()})
-	names := make([]string, len(rows))
-	for i, row := range rows {
-		names[i] = row.Path[len(row.Path)-1]
+	switch {
+	case errors.Is(err, errors.ErrUnsupported):
+		return l.readSource(ctx, s, Options{IncludeDeleted: true})
+	case err != nil:
+		return []reading{{account: s.Name(), err: err}}
 	}
-	return names, err
-}
-
-// sideBySide calls f on all inputs at once and returns the results in order.
-func sideBySide[In, Out any](inputs []In, f func(In) Out) []Out {
-	results := make([]Out, len(inputs))
-	var wg sync.WaitGroup
-	for i, in := range inputs {
-		wg.Go(func() { results[i] = f(in) })
+	rows := make([]Row, len(names))
+	for i := range names {
+		rows[i].Path = names[i : i+1]
 	}
-	wg.Wait()
-	return results
-}
-
-// lastWords is how long a source that has run out of time gets to say what it
-// was waiting for.
-const lastWords = 250 * time.Millisecond
-
-// within calls a source with a time limit. It does not rely on the source to
-// return, because a read of a dead network share cannot be interrupted.
-func within[T any](parent context.Context, limit time.Duration, call func(context.Context) (T, error)) (T, error) {
-	var zero T
-	if err := parent.Err(); err != nil {
-		return zero, err
-	}
-	if limit <= 0 {
-		limit = DefaultTimeout
-	}
-	ctx, cancel := context.WithTimeout(parent, limit)
-	defer cancel()
-
-	type answer struct {
-		value T
-		err   error
-	}
-	done := make(chan answer, 1)
-	go func() {
-		// The caller cannot recover a panic on this goroutine, and one
-		// account's must not end the program.
-		defer func() {
-			if r := recover(); r != nil {
-				done <- answer{err: fmt.Errorf("the source crashed: %v", r)}
-			}
-		}()
-		value, err := call(ctx)
-		done <- answer{value, err}
-	}()
-
-	var a answer
-	select {
-	case a = <-done:
-	case <-parent.Done():
-		return zero, parent.Err()
-	case <-time.After(limit + lastWords):
-		a.err = context.DeadlineExceeded
-	}
-	if a.err != nil && ctx.Err() != nil {
-		return zero, timedOut(limit, a.err)
-	}
-	return a.value, a.err
+	return []reading{{account: s.Name(), rows: rows}}
 }

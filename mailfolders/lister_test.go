@@ -184,3 +184,29 @@ func TestNames(t *testing.T) {
 		t.Errorf("got %q, %v\nwant %q", got.Text(), err, want)
 	}
 }
+
+func TestGapsAreProblemsBesideTheRows(t *testing.T) {
+	partly := account("a", at("Inbox"))
+	partly.Listing.Gaps = slices.Repeat([]error{mf.ErrBadListing}, 25)
+	lister := mf.NewLister(partly, sourcetest.Memory{Address: "b", Err: mf.ErrTimeout})
+	problems := "\n\nAccounts that could not be read:\nb: timed out\n\nAccounts that could be read only in part:" +
+		strings.Repeat("\na: malformed folder list", 10) + "\na: 15 more problems are not shown"
+
+	got, err := lister.List(t.Context(), mf.Options{})
+	if diff := cmp.Diff("Found 1 folders:\n\nInbox (a) [inbox]"+problems, got.Text()); err != nil || diff != "" {
+		t.Errorf("List: error %v (-want +got):\n%s", err, diff)
+	}
+	names, err := lister.Names(t.Context())
+	if diff := cmp.Diff("Found 1 mail folders:\n\nInbox"+problems, names.Text()); err != nil || diff != "" {
+		t.Errorf("Names: error %v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestAdviceIsAddedToTheProblem(t *testing.T) {
+	lister := mf.NewLister(sourcetest.Memory{Address: "a", Err: mf.ErrSignInNeeded})
+	lister.Advise = func(p mf.Problem) string { return "open the settings of " + p.Account }
+	_, err := lister.List(t.Context(), mf.Options{})
+	if !errors.Is(err, mf.ErrSignInNeeded) || !strings.HasSuffix(err.Error(), "a: a new sign-in is needed; open the settings of a") {
+		t.Errorf("got %v", err)
+	}
+}

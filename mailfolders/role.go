@@ -36,7 +36,7 @@ var wellKnownNames = [...]struct {
 		"Postvak IN", "Caixa de entrada", "Входящие", "受信トレイ", "收件箱",
 	}},
 	{Sent, []string{
-		"Sent Items", "Sent", "Sent Mail", "Sent Messages",
+		"Sent Items", "Sent", "Sent Mail", "Sent Messages", "sent-mail",
 		"Gesendete Elemente", "Gesendet", "Gesendete Objekte",
 		"Éléments envoyés", "Envoyés", "Messages envoyés", "Elementos enviados", "Enviados",
 		"Posta inviata", "Inviati", "Verzonden items", "Verzonden", "Itens enviados",
@@ -81,6 +81,10 @@ var guesses = sync.OnceValue(func() map[string]guess {
 	return m
 })
 
+// RoleByName returns the role that a top-level folder with this name gets when
+// its server marks none, or "" for a name that is not well known.
+func RoleByName(name string) Role { return guesses()[fold(name)].role }
+
 // fold hides case and Unicode normalisation. It decomposes, so that as a sort
 // key it also puts Ä beside A.
 func fold(s string) string { return strings.ToLower(norm.NFD.String(s)) }
@@ -104,7 +108,7 @@ func (t *tree) assignRoles() {
 
 	for _, n := range t.root.children {
 		g, known := guesses()[fold(n.name)]
-		if !known || n.folder.Role != "" {
+		if !known || n.shared || n.folder.Role != "" {
 			continue
 		}
 		if held := holders[g.role]; held == nil || held.role == "" && likelier(n, held) {

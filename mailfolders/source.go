@@ -18,8 +18,9 @@ type Source interface {
 	// Name returns the account's address, without contacting anything.
 	Name() string
 
-	// Folders reports every folder, or fails: it never returns a part. It
-	// changes nothing, opens no message, and returns soon after ctx is done.
+	// Folders reports every folder, but for those that [Listing.Gaps] owns up
+	// to. It changes nothing, opens no message, and returns soon after ctx is
+	// done.
 	Folders(ctx context.Context, q Query) (Listing, error)
 }
 
@@ -33,7 +34,8 @@ type MultiSource interface {
 	Accounts(ctx context.Context) ([]string, error)
 
 	// FolderNames returns the own name of every folder in the program,
-	// including those that belong to no account.
+	// including those that belong to no account. A program that has no such
+	// folders may return [errors.ErrUnsupported], to have its accounts listed.
 	FolderNames(ctx context.Context) ([]string, error)
 }
 
@@ -59,6 +61,10 @@ type Listing struct {
 	// Ordered says that siblings are in an order that the person knows from
 	// their mail program. Otherwise the [Lister] sorts them.
 	Ordered bool
+
+	// Gaps say what could not be read, or was read with doubt, so that one bad
+	// folder does not cost the account. Each becomes a partial [Problem].
+	Gaps []error
 }
 
 // A Folder is one folder as its server describes it.
@@ -87,6 +93,11 @@ type Folder struct {
 	// AllMail marks a view of every message, such as Gmail's All Mail. It is
 	// the archive when nothing else is.
 	AllMail bool
+
+	// Shared marks a folder of someone else's, whose top-level parent is not
+	// the person's either. It is never merged with one of the person's own, and
+	// gets no role from its name.
+	Shared bool
 
 	// Container marks a folder that cannot hold mail.
 	Container bool

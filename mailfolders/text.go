@@ -79,11 +79,17 @@ func (r NamesResult) Text() string {
 }
 
 func writeProblems(b *strings.Builder, problems []Problem) {
-	if len(problems) > 0 {
-		b.WriteString("\n\nAccounts that could not be read:")
-	}
+	writeSection(b, "Accounts that could not be read:", problems, false)
+	writeSection(b, "Accounts that could be read only in part:", problems, true)
+}
+
+func writeSection(b *strings.Builder, heading string, problems []Problem, partial bool) {
+	heading = "\n\n" + heading
 	for _, p := range problems {
-		b.WriteString("\n" + p.Error())
+		if p.Partial == partial {
+			b.WriteString(heading + "\n" + p.Error())
+			heading = ""
+		}
 	}
 }
 

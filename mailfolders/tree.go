@@ -17,6 +17,7 @@ type tree struct {
 type node struct {
 	name     string
 	folder   *Folder // implied, until the source reports it
+	shared   bool
 	role     Role
 	depth    int
 	sortKey  string
@@ -26,6 +27,7 @@ type node struct {
 type childKey struct {
 	parent *node
 	name   string
+	shared bool
 }
 
 // implied stands for every parent that a source leaves out.
@@ -113,9 +115,10 @@ func (t *tree) place(n *node, f *Folder) *node {
 	var parent *node
 	for _, name := range f.Path {
 		parent = n
-		key := childKey{parent, name}
-		if n = t.byName[key]; n == nil {
-			n = t.add(parent, name)
+		key := childKey{parent, name, f.Shared}
+		n = t.byName[key]
+		if n == nil {
+			n = t.add(parent, name, f.Shared)
 			t.byName[key] = n
 		}
 	}
@@ -123,7 +126,7 @@ func (t *tree) place(n *node, f *Folder) *node {
 	case n.folder == implied:
 		n.folder = f
 	case n.folder.ID != f.ID:
-		n = t.add(parent, n.name)
+		n = t.add(parent, n.name, f.Shared)
 		n.folder = f
 	case n.folder.Container && !f.Container:
 		// Some IMAP servers list a name once as a directory and once as a mailbox.
@@ -132,8 +135,8 @@ func (t *tree) place(n *node, f *Folder) *node {
 	return n
 }
 
-func (t *tree) add(parent *node, name string) *node {
-	n := &node{name: name, folder: implied, depth: parent.depth + 1}
+func (t *tree) add(parent *node, name string, shared bool) *node {
+	n := &node{name: name, shared: shared, folder: implied, depth: parent.depth + 1}
 	parent.children = append(parent.children, n)
 	t.nodes = append(t.nodes, n)
 	return n
@@ -154,8 +157,19 @@ func (n *node) sortChildren() {
 		if c := strings.Compare(a.sortKey, b.sortKey); c != 0 {
 			return c
 		}
+		if a.shared != b.shared {
+			return cmp.Compare(a.ownerPosition(), b.ownerPosition())
+		}
 		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.folder.ID, b.folder.ID))
 	})
+}
+
+// ownerPosition puts the person's own folder before a shared one of its name.
+func (n *node) ownerPosition() int {
+	if n.shared {
+		return 1
+	}
+	return 0
 }
 
 func (r Role) position() int {

@@ -26,7 +26,7 @@ func (m Memory) Folders(ctx context.Context, q mailfolders.Query) (mailfolders.L
 	if m.Err != nil {
 		return mailfolders.Listing{}, m.Err
 	}
-	l := mailfolders.Listing{Ordered: m.Listing.Ordered}
+	l := mailfolders.Listing{Ordered: m.Listing.Ordered, Gaps: m.Listing.Gaps}
 	for _, f := range m.Listing.Folders {
 		if !q.Counts {
 			f.Counts = nil
