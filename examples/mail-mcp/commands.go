@@ -6,15 +6,14 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/folderkit/folderkit/examples/internal/graphauth"
-	"github.com/folderkit/folderkit/examples/internal/mailconfig"
 	"github.com/folderkit/folderkit/mailfolders"
+	"github.com/folderkit/folderkit/mailfolders/mailconfig"
 )
 
 const listUsage = `Usage: mail-mcp list [flags]
 
 Prints the folders as an assistant sees them. The exit status is 1 if an account
-cannot be read, or if -account matches none.
+cannot be read in full, or if -account matches none.
 `
 
 func list(ctx context.Context, config string, args []string) error {
@@ -26,7 +25,7 @@ func list(ctx context.Context, config string, args []string) error {
 	if len(parse(flags, args)) > 0 {
 		misused(flags, "list takes only flags; to choose an account, use -account")
 	}
-	c, err := mailconfig.Load(config)
+	c, err := load(config)
 	if err != nil {
 		return err
 	}
@@ -58,30 +57,26 @@ func login(ctx context.Context, config string, args []string) error {
 	if len(args) == 0 || len(parse(flags, args[1:])) > 0 {
 		misused(flags, "login takes one address")
 	}
-	address, method := args[0], graphauth.Auto
+	address, method := args[0], mailconfig.BrowserIfAny
 	switch {
 	case *browser && *deviceCode:
 		misused(flags, "choose -browser or -device-code")
 	case *browser:
-		method = graphauth.Browser
+		method = mailconfig.Browser
 	case *deviceCode:
-		method = graphauth.DeviceCode
+		method = mailconfig.DeviceCode
 	}
 
-	c, err := mailconfig.Load(config)
-	if err != nil {
-		return err
-	}
-	account, err := c.SignIn(address)
+	c, err := load(config)
 	if err != nil {
 		return err
 	}
 	// An interrupt must not land between receiving the tokens and storing them.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	if err := account.Login(ctx, os.Stdout, method); err != nil {
+	if err := c.SignIn(ctx, address, method, os.Stdout); err != nil {
 		return err
 	}
-	fmt.Printf("Signed in as %s. Check it with: mail-mcp list\n", address)
+	fmt.Printf("Signed in for %s. Check it with: mail-mcp list\n", address)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,7 @@ func TestCommandLine(t *testing.T) {
 		{"all fail", []string{"list", "-config", broken}, 1, "", "no mail account could be read"},
 		{"no config", []string{"-config", missing}, 1, "", "[[account]]\nkind ="},
 		{"a mistake", []string{"-config", configFile(t, account+`"\u001b[2J" = 1`)}, 1, "", "mail.toml:5:1: unknown key"},
+		{"not signed in", []string{"list", "-config", configFile(t, "[[account]]\nkind = 'graph'\naddress = 'g@x'\nclient_id = 'id'")}, 1, "", "run `mail-mcp login g@x` in a terminal, with -config"},
 		{"login to another kind", []string{"login", "a@x", "-config", good}, 1, "", `kind "graph"`},
 		{"login without an address", []string{"login"}, 2, "", "login takes one address"},
 		{"login in two ways", []string{"login", "-browser", "a@x", "-device-code"}, 2, "", "choose"},
@@ -44,7 +46,7 @@ func TestCommandLine(t *testing.T) {
 			var stdout, stderr strings.Builder
 			cmd := exec.CommandContext(t.Context(), mcptest.Build(t, "mail-mcp"), tt.args...)
 			cmd.Stdout, cmd.Stderr = &stdout, &stderr
-			cmd.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+			cmd.Env = slices.Concat(os.Environ(), homeAt(t.TempDir()), []string{"GORACE=atexit_sleep_ms=0"})
 			if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 				must(t, err)
 			}

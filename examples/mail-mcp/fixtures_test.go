@@ -77,3 +77,12 @@ func configFile(t *testing.T, accounts ...string) string {
 func start(t *testing.T, env []string, accounts ...string) *mcptest.Client {
 	return mcptest.Start(t, mcptest.Options{Program: "mail-mcp", Args: []string{"-config", configFile(t, accounts...)}, Env: env})
 }
+
+// homeAt returns the environment of a person whose home is dir, on any system.
+func homeAt(dir string) []string {
+	var env []string
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA", "LOCALAPPDATA"} {
+		env = append(env, name+"="+dir)
+	}
+	return env
+}

@@ -19,8 +19,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/folderkit/folderkit/examples/internal/mailconfig"
 	"github.com/folderkit/folderkit/examples/internal/serve"
+	"github.com/folderkit/folderkit/mailfolders"
+	"github.com/folderkit/folderkit/mailfolders/mailconfig"
 	"github.com/folderkit/folderkit/mcpadapter"
 )
 
@@ -69,13 +70,32 @@ func main() {
 }
 
 func runServer(ctx context.Context, program *serve.Program, config string) error {
-	c, err := mailconfig.Load(config)
+	c, err := load(config)
 	if err != nil {
 		return err
 	}
 	s := program.NewServer(mcpadapter.MailInstructions)
 	mcpadapter.AddMailTools(s, c.Lister, mcpadapter.WithLogger(program.Logger()))
 	return program.Serve(ctx, s)
+}
+
+// load reads the accounts, and has their problems name this program's commands.
+func load(config string) (*mailconfig.Config, error) {
+	c, err := mailconfig.Load(config)
+	if err != nil {
+		return nil, err
+	}
+	c.Lister.Advise = func(p mailfolders.Problem) string {
+		if !errors.Is(p, mailfolders.ErrSignInNeeded) {
+			return ""
+		}
+		advice := fmt.Sprintf("run `mail-mcp login %s` in a terminal", p.Account)
+		if config != "" {
+			advice += fmt.Sprintf(", with -config %q", config)
+		}
+		return advice
+	}
+	return c, nil
 }
 
 // newFlags returns a set with -config, which may stand before or after a command.

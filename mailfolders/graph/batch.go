@@ -44,6 +44,8 @@ type reply struct {
 
 	// token is the one that it answers, to be kept out of errors.
 	token string
+	// wholeBatch says that it answers the batch, and not one request in it.
+	wholeBatch bool
 }
 
 // errNetwork marks a request that got no whole answer.
@@ -113,7 +115,7 @@ func (c *client) exchange(ctx context.Context, token string, batch batchRequest)
 		return reply{}, fmt.Errorf("%w: Microsoft Graph sent an answer of more than %d MiB", mailfolders.ErrBadListing, maxResponse>>20)
 	}
 	headers := map[string]string{retryAfter: resp.Header.Get(retryAfter)}
-	return reply{Status: resp.StatusCode, Headers: headers, Body: body, token: token}, nil
+	return reply{Status: resp.StatusCode, Headers: headers, Body: body, token: token, wholeBatch: true}, nil
 }
 
 // decode reads a successful reply into v, or says why the request failed.
@@ -127,19 +129,44 @@ func (r reply) decode(v any) error {
 	return nil
 }
 
-func (r reply) failure() error {
+// concernsOneFolder reports a failure after which other folders are still worth
+// asking for.
+func (r reply) concernsOneFolder() bool {
+	switch r.Status {
+	case http.StatusOK, http.StatusUnauthorized, http.StatusTooManyRequests:
+		return false
+	}
+	return !r.wholeBatch
+}
+
+// cause returns the code and the message of a failed reply, if it has them.
+func (r reply) cause() (code, message string) {
 	var body struct {
 		Error struct{ Code, Message string }
 	}
-	said := fmt.Sprint("status ", r.Status)
-	if json.Unmarshal(r.Body, &body) == nil && body.Error.Code != "" {
-		said += fmt.Sprintf(", %.300q", strings.ReplaceAll(body.Error.Code+": "+body.Error.Message, r.token, "…"))
+	if json.Unmarshal(r.Body, &body) != nil {
+		return "", ""
 	}
+	return body.Error.Code, body.Error.Message
+}
+
+// said quotes a failed reply for an error, without the token.
+func (r reply) said() string {
+	code, message := r.cause()
+	if code == "" {
+		return fmt.Sprint("status ", r.Status)
+	}
+	return fmt.Sprintf("status %d, %.300q", r.Status, strings.ReplaceAll(code+": "+message, r.token, "…"))
+}
+
+func (r reply) failure() error {
+	code, _ := r.cause()
+	said := r.said()
 	switch {
-	case body.Error.Code == "MailboxNotEnabledForRESTAPI":
-		return fmt.Errorf("the account has no mailbox in Exchange Online (%s); for one on your organisation's own servers, use IMAP", said)
+	case code == "MailboxNotEnabledForRESTAPI":
+		return fmt.Errorf("%w (%s); for one on your organisation's own servers, use IMAP", ErrNoMailbox, said)
 	case r.Status == http.StatusUnauthorized:
-		return fmt.Errorf("%w: Microsoft Graph refused the token (%s); sign in again", mailfolders.ErrCredentials, said)
+		return fmt.Errorf("%w: %w (%s); %w", mailfolders.ErrCredentials, ErrTokenRefused, said, mailfolders.ErrSignInNeeded)
 	case r.Status == http.StatusForbidden:
 		return fmt.Errorf("%w: Microsoft Graph denied access (%s); the app needs consent for Mail.ReadBasic", mailfolders.ErrCredentials, said)
 	case r.Status == http.StatusTooManyRequests:

@@ -64,26 +64,25 @@ func (c *client) get(ctx context.Context, links []string) ([]reply, error) {
 			return nil, err
 		}
 		var again []string
-		var last reply
 		// A refusal is final only if the token has just been renewed.
 		renewed := rejected != ""
 		rejected = ""
 		for i, r := range replies {
+			final[pending[i]] = r
 			switch {
 			case r.Status == http.StatusUnauthorized && !renewed:
 				rejected = r.token
 			case isPassing(r.Status):
 				c.pauseFor(r.pause(c.backoff << (tries - 1)))
 			default:
-				final[pending[i]] = r
 				continue
 			}
-			again, last = append(again, pending[i]), r
+			again = append(again, pending[i])
 		}
 		if len(again) < len(pending) {
 			tries = 0
 		} else if tries == maxTries {
-			return nil, last.failure()
+			break
 		}
 		pending = again
 	}

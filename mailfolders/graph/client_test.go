@@ -96,7 +96,7 @@ func TestFailures(t *testing.T) {
 		{failed(http.StatusTooManyRequests, "ApplicationThrottled"), ErrThrottled, "ApplicationThrottled", maxTries},
 		{failed(http.StatusTooManyRequests, "ApplicationThrottled", "Retry-After", "300"), ErrThrottled, "try again in", 1},
 		{failed(http.StatusGatewayTimeout, "GatewayTimeout"), nil, "status 504", maxTries},
-		{failed(http.StatusUnauthorized, "Bad token s3cret-1"), mailfolders.ErrCredentials, "sign in again", 2},
+		{failed(http.StatusUnauthorized, "Bad token s3cret-1"), mailfolders.ErrCredentials, "a new sign-in is needed", 2},
 		{failed(http.StatusForbidden, "ErrorAccessDenied"), mailfolders.ErrCredentials, "Mail.ReadBasic", 1},
 		{failed(http.StatusNotFound, "MailboxNotEnabledForRESTAPI"), nil, "use IMAP", 1},
 	} {

@@ -1,5 +1,6 @@
 // Package graph is the [mailfolders.Source] for Microsoft 365 and Outlook.com,
-// through Microsoft Graph. It needs the delegated permission Mail.ReadBasic.
+// through Microsoft Graph. It needs the delegated permission Mail.ReadBasic or,
+// for a shared mailbox, Mail.ReadBasic.Shared.
 //
 // It reads every page of folders at every depth, up to twenty pages in a round
 // trip, and stays within Graph's limit on concurrent requests. When Graph asks
@@ -30,6 +31,12 @@ const defaultBaseURL = "https://graph.microsoft.com/v1.0"
 // one than there was time for.
 var ErrThrottled = errors.New("too busy")
 
+// ErrTokenRefused means that Graph refused a token even after it was renewed.
+var ErrTokenRefused = errors.New("the token was refused by Microsoft Graph")
+
+// ErrNoMailbox means that Exchange Online has no mailbox for the account.
+var ErrNoMailbox = errors.New("the account has no mailbox in Exchange Online")
+
 // A TokenFunc returns an access token. It is called before each request, so it
 // should keep the token between calls. Unless empty, rejected is a token that
 // Graph has just refused, and that should be replaced though it has not expired.
@@ -49,10 +56,12 @@ func FromTokenSource(ts oauth2.TokenSource) TokenFunc {
 
 // Config describes one account.
 type Config struct {
-	// Address is the name under which the account is listed. The mailbox is
-	// that of whoever the token belongs to.
+	// Address is the name under which the account is listed.
 	Address string
-	// Token supplies that person's access tokens.
+	// Mailbox is the address of a mailbox that is shared with the person. Without
+	// it, the mailbox is that of whoever the token belongs to.
+	Mailbox string
+	// Token supplies the person's access tokens.
 	Token TokenFunc
 	// BaseURL replaces https://graph.microsoft.com/v1.0, for a national cloud.
 	// It must be HTTPS unless its host is a loopback address.
@@ -65,6 +74,7 @@ type Config struct {
 // together, to Graph's limits.
 type Source struct {
 	address string
+	mailbox string // empty for the person's own
 	client  *client
 }
 
@@ -80,7 +90,7 @@ func New(c Config) (*Source, error) {
 	if err != nil || !isPrivateChannel(base) {
 		return nil, fmt.Errorf("the base URL must be an HTTPS address such as %s", defaultBaseURL)
 	}
-	return &Source{address: c.Address, client: newClient(base, c.Token, c.Transport)}, nil
+	return &Source{address: c.Address, mailbox: c.Mailbox, client: newClient(base, c.Token, c.Transport)}, nil
 }
 
 func isPrivateChannel(u *url.URL) bool {
@@ -91,11 +101,12 @@ func isPrivateChannel(u *url.URL) bool {
 // Name returns the account's address.
 func (s *Source) Name() string { return s.address }
 
-// Folders reports the folders that Outlook shows. Hidden ones are left out.
+// Folders reports the folders that Outlook shows. Hidden ones are left out. A
+// folder whose subfolders Graph will not list is a gap.
 func (s *Source) Folders(ctx context.Context, q mailfolders.Query) (mailfolders.Listing, error) {
-	folders, err := newWalk(s.client, q).run(ctx)
-	if err != nil {
+	w := newWalk(s, q)
+	if err := w.run(ctx); err != nil {
 		return mailfolders.Listing{}, cmp.Or(ctx.Err(), err)
 	}
-	return mailfolders.Listing{Folders: folders}, nil
+	return mailfolders.Listing{Folders: w.folders, Gaps: w.gaps}, nil
 }

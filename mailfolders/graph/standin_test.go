@@ -30,6 +30,7 @@ type standIn struct {
 	maxPage   int           // caps $top
 	latency   time.Duration // of each batch
 	tokenLife int           // in batches; 0 is for ever
+	mailbox   string        // how links start
 	// whole, if it returns true, has answered a batch in the stand-in's place.
 	whole func(w http.ResponseWriter, r *http.Request) bool
 	// item, unless it returns nil, answers one request of a batch.
@@ -71,7 +72,7 @@ func failed(status int, code string, headers ...string) *answer {
 }
 
 func newStandIn(tb testing.TB) *standIn {
-	g := &standIn{maxPage: 1000, children: map[string][]*stored{}, known: map[string]*stored{}}
+	g := &standIn{maxPage: 1000, mailbox: "/me", children: map[string][]*stored{}, known: map[string]*stored{}}
 	g.Server = httptest.NewTLSServer(g)
 	tb.Cleanup(func() {
 		g.Close()
@@ -177,7 +178,7 @@ func (g *standIn) get(method, link string) *answer {
 	if err != nil || u.Host != "" || method != http.MethodGet {
 		return failed(http.StatusBadRequest, "BadRequest")
 	}
-	rest, ok := strings.CutPrefix(u.EscapedPath(), "/me/mailFolders")
+	rest, ok := strings.CutPrefix(u.EscapedPath(), g.mailbox+"/mailFolders")
 	switch parts := strings.Split(rest, "/"); {
 	case ok && rest == "":
 		return g.page(u, "")

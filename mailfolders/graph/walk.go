@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/folderkit/folderkit/mailfolders"
 )
@@ -46,7 +45,8 @@ type page struct {
 type cursor struct {
 	link        string
 	parentID    string // empty at the top
-	depth       int    // of the children
+	parentName  string
+	depth       int // of the children
 	pages, idle int
 }
 
@@ -55,27 +55,33 @@ type cursor struct {
 // Graph's delta query would take fewer requests, but it is not documented to
 // give nested folders, and it writes its state into the mailbox.
 type walk struct {
-	client  *client
+	*Source
 	query   mailfolders.Query
+	root    string // the link to the top-level folders
 	options string // the query string of each first page
 
 	queue   []cursor
 	roles   map[string]mailfolders.Role // by folder ID
 	parents map[string]string           // of each folder found, by ID
 	folders []mailfolders.Folder
+	gaps    []error
 }
 
-func newWalk(c *client, q mailfolders.Query) *walk {
+func newWalk(s *Source, q mailfolders.Query) *walk {
 	options := fmt.Sprintf("?$top=%d&$select=id,displayName,childFolderCount", pageSize)
 	if q.Counts {
 		options += ",totalItemCount,unreadItemCount"
 	}
-	return &walk{client: c, query: q, options: options, roles: map[string]mailfolders.Role{}, parents: map[string]string{}}
+	root := "/me/mailFolders"
+	if s.mailbox != "" {
+		root = "/users/" + url.PathEscape(s.mailbox) + "/mailFolders"
+	}
+	return &walk{Source: s, query: q, root: root, options: options, roles: map[string]mailfolders.Role{}, parents: map[string]string{}}
 }
 
-func (w *walk) run(ctx context.Context) ([]mailfolders.Folder, error) {
+func (w *walk) run(ctx context.Context) error {
 	if err := w.start(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	for len(w.queue) > 0 {
 		batch := w.queue[:min(batchSize, len(w.queue))]
@@ -86,34 +92,44 @@ func (w *walk) run(ctx context.Context) ([]mailfolders.Folder, error) {
 		}
 		replies, err := w.client.get(ctx, links)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for i, r := range replies {
-			if r.Status == http.StatusNotFound && batch[i].pages == 0 {
-				continue // The folder was deleted a moment ago.
-			}
-			if err := w.read(batch[i], r); err != nil {
-				return nil, err
+			switch at := batch[i]; {
+			case r.Status == http.StatusNotFound && at.pages == 0:
+				// The folder was deleted a moment ago.
+			case at.parentID != "" && r.concernsOneFolder():
+				w.gaps = append(w.gaps, fmt.Errorf("folders under %q are missing: Microsoft Graph would not list them (%s)", at.parentName, r.said()))
+			default:
+				if err := w.read(at, r); err != nil {
+					return err
+				}
 			}
 		}
 	}
-	return slices.Clip(w.folders), nil
+	return nil
 }
 
 // start asks for the six roles and the first page in one batch.
 func (w *walk) start(ctx context.Context) error {
-	top := cursor{link: "/me/mailFolders" + w.options, depth: 1}
+	top := cursor{link: w.root + w.options, depth: 1}
 	var links []string
 	for _, known := range wellKnown {
-		links = append(links, "/me/mailFolders/"+known.name+"?$select=id")
+		links = append(links, w.root+"/"+known.name+"?$select=id")
 	}
 	replies, err := w.client.get(ctx, append(links, top.link))
 	if err != nil {
 		return err
 	}
+	firstPage := replies[len(wellKnown)]
+	if w.mailbox != "" && (firstPage.Status == http.StatusForbidden || firstPage.Status == http.StatusNotFound) {
+		return fmt.Errorf("the shared mailbox cannot be opened (%s); check its address and that the person has Full Access to it. "+
+			"If their sign-in lacks the permission Mail.ReadBasic.Shared, %w", firstPage.said(), mailfolders.ErrSignInNeeded)
+	}
 	for i, known := range wellKnown {
-		if replies[i].Status == http.StatusNotFound {
-			continue // Not every mailbox has an archive.
+		// Not every mailbox has an archive, or shares each of its folders.
+		if replies[i].Status == http.StatusNotFound || replies[i].Status == http.StatusForbidden {
+			continue
 		}
 		var f mailFolder
 		if err := replies[i].decode(&f); err != nil {
@@ -121,7 +137,7 @@ func (w *walk) start(ctx context.Context) error {
 		}
 		w.roles[f.ID] = known.role
 	}
-	return w.read(top, replies[len(wellKnown)])
+	return w.read(top, firstPage)
 }
 
 // read takes in one page, and queues the one after it.
@@ -184,8 +200,8 @@ func (w *walk) add(at cursor, f mailFolder) error {
 	w.parents[f.ID] = at.parentID
 
 	if f.Children > 0 && (folder.Role != mailfolders.Trash || !w.query.SkipDeleted) {
-		link := "/me/mailFolders/" + url.PathEscape(f.ID) + "/childFolders" + w.options
-		w.queue = append(w.queue, cursor{link: link, parentID: f.ID, depth: at.depth + 1})
+		link := w.root + "/" + url.PathEscape(f.ID) + "/childFolders" + w.options
+		w.queue = append(w.queue, cursor{link: link, parentID: f.ID, parentName: f.Name, depth: at.depth + 1})
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -176,4 +177,39 @@ func BenchmarkFolders(b *testing.B) {
 			b.ReportMetric(float64(len(slices.Concat(g.sent()...)))/float64(b.N), "requests/op")
 		})
 	}
+}
+
+func TestOneRefusedFolderCostsOnlyItsSubfolders(t *testing.T) {
+	for _, status := range []int{http.StatusForbidden, http.StatusBadRequest, http.StatusInternalServerError} {
+		g := newStandIn(t)
+		private, open := g.add("", "Private"), g.add("", "Open")
+		g.add(private.id, "Hidden")
+		g.add(g.add(open.id, "A").id, "B")
+		g.item = func(link string) *answer {
+			if strings.Contains(link, url.PathEscape(private.id)) {
+				return failed(status, "Refused")
+			}
+			return nil
+		}
+		got, err := mailfolders.NewLister(g.source(t, "a")).List(t.Context(), mailfolders.Options{})
+		want := "Found 4 folders:\n\nOpen (a)\nOpen/A (a)\nOpen/A/B (a)\nPrivate (a)\n\nAccounts that could be read only in part:\n" +
+			fmt.Sprintf(`a: folders under "Private" are missing: Microsoft Graph would not list them (status %d, "Refused: Sorry.")`, status)
+		if diff := cmp.Diff(want, got.Text()); err != nil || diff != "" {
+			t.Errorf("error %v (-want +got):\n%s", err, diff)
+		}
+	}
+}
+
+func TestSharedMailbox(t *testing.T) {
+	g := newStandIn(t)
+	g.mailbox, g.maxPage = "/users/r&d%2Fsales%3F@work.example", 5
+	g.grow(40, 8)
+	s, err := New(Config{Address: address, Mailbox: "r&d/sales?@work.example", BaseURL: g.URL + "/v1.0", Transport: g.Client().Transport, Token: g.token})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantFolders(t, s, 40)
+
+	g.item = func(string) *answer { return failed(http.StatusForbidden, "ErrorAccessDenied") }
+	wantFailure(t, s, mailfolders.ErrSignInNeeded, "Full Access")
 }

@@ -19,36 +19,27 @@ import (
 // loginTimeout is as long as Microsoft's device codes last.
 const loginTimeout = 15 * time.Minute
 
-// A Method is a way to sign in.
-type Method int
-
-const (
-	// Auto is Browser where the machine seems to have one, else DeviceCode.
-	Auto Method = iota
-	// Browser opens a browser here, and receives its answer on loopback.
-	Browser
-	// DeviceCode shows a code to type on another device. Many organisations
-	// block it.
-	DeviceCode
-)
-
-// Login signs the person in and stores the result. It writes what they must do
-// to out. If it fails, an earlier sign-in stays as it was.
-func (a *Account) Login(ctx context.Context, out io.Writer, method Method) error {
+// Login signs the person in, through a browser here or else by a device code,
+// and stores the result. It writes what they must do to out. If it fails, an
+// earlier sign-in stays as it was.
+func (a *Account) Login(ctx context.Context, out io.Writer, inBrowser bool) error {
 	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
 
 	var err error
-	if method == Browser || method == Auto && hasBrowser(runtime.GOOS, os.Getenv) {
+	if inBrowser {
 		err = a.loginInBrowser(ctx, out, openBrowser)
 	} else {
 		err = a.loginByDeviceCode(ctx, out)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("the sign-in was not finished in time; %s", a.loginAdvice())
+		return errors.New("the sign-in was not finished in time; start it again")
 	}
 	return err
 }
+
+// HasBrowser reports whether the person seems to sit at this machine's screen.
+func HasBrowser() bool { return hasBrowser(runtime.GOOS, os.Getenv) }
 
 func hasBrowser(goos string, getenv func(string) string) bool {
 	if goos == "darwin" || goos == "windows" {
@@ -61,12 +52,12 @@ func (a *Account) loginByDeviceCode(ctx context.Context, out io.Writer) error {
 	ctx = withClient(ctx)
 	device, err := a.oauth.DeviceAuth(ctx)
 	if err != nil {
-		return a.explain(err, "")
+		return explain(err, "")
 	}
 	fmt.Fprintf(out, "On any device, open %s\nenter the code %s and sign in as %s.\n", device.VerificationURI, device.UserCode, a.address)
 	token, err := a.oauth.DeviceAccessToken(ctx, device)
 	if err != nil {
-		return a.explain(err, device.DeviceCode)
+		return explain(err, device.DeviceCode)
 	}
 	return a.keep(token)
 }

@@ -9,12 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/folderkit/folderkit/examples/internal/datadir"
-	"github.com/folderkit/folderkit/examples/internal/graphauth"
-	"github.com/folderkit/folderkit/examples/internal/secret"
 	"github.com/folderkit/folderkit/mailfolders"
-	"github.com/folderkit/folderkit/mailfolders/graph"
 	"github.com/folderkit/folderkit/mailfolders/imap"
+	"github.com/folderkit/folderkit/mailfolders/mailconfig/internal/secret"
 	"github.com/folderkit/folderkit/mailfolders/maildir"
 	"github.com/folderkit/folderkit/mailfolders/outlook"
 )
@@ -49,11 +46,11 @@ func newIMAP(t *table) mailfolders.Source {
 		"password_env", "password_command", "token_command", "tls", "ca_file")
 	c := imap.Config{
 		Address:  t.address(),
-		Server:   t.required("server", "imap.example.com:993"),
 		Username: t.optional("username"),
 		Security: imap.Security(strings.ToLower(t.optional("tls"))),
 		RootCAs:  t.certificates("ca_file"),
 	}
+	c.Server = t.server(c.Address)
 	if !slices.Contains([]imap.Security{"", imap.ImplicitTLS, imap.StartTLS, imap.NoTLS}, c.Security) {
 		t.mistake("tls", `tls must be "implicit" (also called SSL), "starttls" or, for a server on this machine, "none"`)
 		return nil
@@ -95,36 +92,6 @@ func newIMAP(t *table) mailfolders.Source {
 
 func noPassword(context.Context) (string, error) {
 	return "", errors.New("the account has no password; add password_command, password_env or token_command to mail.toml")
-}
-
-func (c *Config) newGraph(t *table) mailfolders.Source {
-	t.allow("a graph account", "kind", "address", "client_id", "tenant")
-	auth := graphauth.Config{
-		Address:  t.address(),
-		ClientID: t.required("client_id", "the Application (client) ID of your app registration"),
-		Tenant:   t.optional("tenant"),
-	}
-	if auth.Address == "" || auth.ClientID == "" {
-		return nil
-	}
-	data, err := datadir.Path()
-	if err != nil {
-		t.mistake("kind", "there is nowhere to keep the sign-in: %v", err)
-		return nil
-	}
-	auth.Dir = filepath.Join(data, "tokens")
-	account, err := graphauth.New(auth)
-	if err != nil {
-		t.mistake("kind", "%v", err)
-		return nil
-	}
-	source, err := graph.New(graph.Config{Address: auth.Address, Token: account.Token})
-	if err != nil {
-		t.mistake("kind", "%v", err)
-		return nil
-	}
-	c.signIns = append(c.signIns, signIn{auth.Address, account})
-	return source
 }
 
 func (t *table) address() string { return t.required("address", "you@example.com") }

@@ -2,6 +2,7 @@ package mailconfig
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,9 +17,9 @@ import (
 )
 
 const (
-	imapAccount    = "[[account]]\nkind = \"imap\"\naddress = \"a@x\"\nserver = \"localhost:1\"\n"
-	graphAccount   = "[[account]]\nkind = \"graph\"\naddress = \"g@x\"\nclient_id = \"id\"\n"
-	maildirAccount = "[[account]]\nkind = \"maildir\"\naddress = \"é@x\"\npath = \"Mail\"\n"
+	imapAccount      = "[[account]]\nkind = \"imap\"\naddress = \"a@x\"\nserver = \"localhost:1\"\n"
+	microsoftAccount = "[[account]]\nkind = \"graph\"\naddress = \"g@x\"\nclient_id = \"id\"\n"
+	maildirAccount   = "[[account]]\nkind = \"maildir\"\naddress = \"é@x\"\npath = \"Mail\"\n"
 )
 
 // newHome gives the test an empty home, with a Maildir in "Mail".
@@ -58,7 +59,7 @@ func TestMistakesHaveTheirPlace(t *testing.T) {
 		{imapAccount + imapAccount, `7:1: "a@x" is listed twice`},
 		{strings.Replace(imapAccount, "localhost", "imap.example.com", 1) + "tls = 'none'", `4:1: TLS mode "none" is only for a server on this machine`},
 		{strings.Replace(imapAccount, "localhost", "imaps://a:hunter2@host", 1), "4:1: the server must be a host and a port"},
-		{graphAccount + "\n[[account]]\nkind = 'imap'\naddress = 'a@x'", "6:3: this account needs server"},
+		{microsoftAccount + "\n[[account]]\nkind = 'imap'\naddress = 'a@x'", "6:3: this account needs server"},
 		{"[[account]]\nkind = 'graph'\naddress = ' '", "3:1: this account needs address"},
 		{"[[account]]\nkind = 'maildir'\naddress = 'a'\npath = \"D:\\temp\"", "4:1: path holds a control character; put text that has backslashes in single quotes"},
 		{"[[account]]\npath = \"C:\\Mail\"", "put text that has backslashes in single quotes"},
@@ -111,7 +112,7 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 
 func TestMissingCredentialIsThatAccountsProblem(t *testing.T) {
 	second := strings.Replace(imapAccount, "a@x", "b@x", 1)
-	text := "timeout = '2m'\n" + imapAccount + "password_env = 'FOLDERKIT_UNSET'\n" + second + maildirAccount + graphAccount
+	text := "timeout = '2m'\n" + imapAccount + "password_env = 'FOLDERKIT_UNSET'\n" + second + maildirAccount + microsoftAccount
 	c, err := Load(write(t, filepath.Join(newHome(t), "mail.toml"), text))
 	if err != nil || c.Lister.Timeout != 2*time.Minute {
 		t.Fatal(c, err)
@@ -129,10 +130,7 @@ func TestMissingCredentialIsThatAccountsProblem(t *testing.T) {
 	if diff := cmp.Diff([]string{"a@x", "b@x", "g@x"}, locked); diff != "" {
 		t.Errorf("%v (-want +got):\n%s", got.Problems, diff)
 	}
-	if _, err := c.SignIn("G@X"); err != nil {
-		t.Error(err)
-	}
-	if _, err := c.SignIn("a@x"); err == nil || !strings.Contains(err.Error(), `it has "g@x"`) {
+	if err := c.SignIn(t.Context(), "a@x", DeviceCode, io.Discard); err == nil || !strings.Contains(err.Error(), `it has "g@x"`) {
 		t.Errorf("SignIn to an IMAP account: got %v", err)
 	}
 }
@@ -173,7 +171,7 @@ func TestHugeFile(t *testing.T) {
 
 func TestDocumentedConfigsLoad(t *testing.T) {
 	newHome(t)
-	page, err := os.ReadFile("../../../docs/mail.md")
+	page, err := os.ReadFile("../../docs/mail.md")
 	blocks := strings.Split(string(page), "```toml\n")[1:]
 	if err != nil || len(blocks) == 0 {
 		t.Fatal("no configs in the docs: ", err)
@@ -187,7 +185,7 @@ func TestDocumentedConfigsLoad(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{sample, graphAccount, maildirAccount, "account = [{kind = 'outlook'}, 1]", "[account.x]\na.b = [[]]"} {
+	for _, text := range []string{sample("linux"), microsoftAccount, maildirAccount, "account = [{kind = 'outlook'}, 1]", "[account.x]\na.b = [[]]"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -1,5 +1,5 @@
-// Package mailconfig reads mail.toml and turns its accounts into sources. It is
-// where mail-mcp chooses its drivers.
+// Package mailconfig reads mail.toml and turns its accounts into sources, with
+// their passwords and Microsoft sign-ins. The file is described in docs/mail.md.
 //
 // Loading contacts nothing and fetches no secret, so a missing credential shows
 // later, as that account's problem. A mistake in the file is reported with its
@@ -14,13 +14,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/folderkit/folderkit/examples/internal/graphauth"
 	"github.com/folderkit/folderkit/mailfolders"
 	"github.com/folderkit/folderkit/mailfolders/outlook"
 )
@@ -28,29 +25,12 @@ import (
 // maxSize has room for thousands of accounts.
 const maxSize = 1 << 20
 
-const sample = `[[account]]
-kind = "imap"
-address = "you@example.com"
-server = "imap.example.com:993"
-password_env = "MAIL_PASSWORD"  # or password_command = ["pass", "show", "mail"]
-
-# Other kinds are "graph" (Microsoft 365), "outlook" (Outlook for Mac) and:
-# [[account]]
-# kind = "maildir"
-# address = "you@home.example"
-# path = "~/Maildir"`
-
 // A Config is the accounts of one file, ready to use.
 type Config struct {
 	// Lister lists them in the file's order.
 	Lister *mailfolders.Lister
 
-	signIns []signIn
-}
-
-type signIn struct {
-	address string
-	account *graphauth.Account
+	graphAccounts []graphAccount
 }
 
 // Load reads the file at path or, if path is empty, mail.toml in folderkit in
@@ -62,7 +42,7 @@ func load(path, goos string) (*Config, error) {
 	if !named {
 		dir, err := os.UserConfigDir()
 		if err != nil {
-			return nil, fmt.Errorf("finding mail.toml: %w; name it with -config", err)
+			return nil, fmt.Errorf("finding mail.toml: %w; give its path", err)
 		}
 		path = filepath.Join(dir, "folderkit", "mail.toml")
 	}
@@ -77,7 +57,7 @@ func load(path, goos string) (*Config, error) {
 	case errors.Is(err, fs.ErrNotExist) && !named && goos == "darwin":
 		return &Config{Lister: mailfolders.NewLister(outlook.New())}, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no %s. Save this there, with your own details:\n\n%s", path, sample)
+		return nil, fmt.Errorf("there is no %s. Save this there, with your own details:\n\n%s", path, sample(goos))
 	case err != nil:
 		return nil, err
 	}
@@ -113,19 +93,4 @@ func resolve(path, dir string) (string, error) {
 
 func startsAtHome(path string) bool {
 	return path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1])
-}
-
-// SignIn returns the Microsoft 365 sign-in of the account with this address.
-func (c *Config) SignIn(address string) (*graphauth.Account, error) {
-	if i := slices.IndexFunc(c.signIns, func(s signIn) bool { return strings.EqualFold(s.address, address) }); i >= 0 {
-		return c.signIns[i].account, nil
-	}
-	advice := `only an account of kind "graph" signs in this way, and docs/microsoft-365.md shows how to add one`
-	if len(c.signIns) > 0 {
-		advice = "it has"
-		for _, s := range c.signIns {
-			advice += fmt.Sprintf(" %q", s.address)
-		}
-	}
-	return nil, fmt.Errorf("mail.toml has no Microsoft 365 account %q; %s", address, advice)
 }

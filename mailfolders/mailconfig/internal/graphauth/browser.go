@@ -34,12 +34,12 @@ func (a *Account) loginInBrowser(ctx context.Context, out io.Writer, open func(u
 		ReadHeaderTimeout: 10 * time.Second,
 		Handler: redirectHandler(state, result, func(answer url.Values) error {
 			if code := answer.Get("error"); code != "" {
-				return a.refused(code, answer.Get("error_description"))
+				return refused(code, answer.Get("error_description"))
 			}
 			code := answer.Get("code")
 			token, err := config.Exchange(withClient(ctx), code, oauth2.VerifierOption(verifier))
 			if err != nil {
-				return a.explain(err, code)
+				return explain(err, code)
 			}
 			return a.keep(token)
 		}),

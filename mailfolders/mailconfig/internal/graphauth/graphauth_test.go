@@ -65,7 +65,7 @@ func TestBrowserLogin(t *testing.T) {
 	s := newStandIn(t)
 	server := s.account(t)
 	_, err := server.Token(t.Context(), "")
-	wantError(t, err, "mail-mcp login "+address)
+	wantError(t, err, "a new sign-in is needed")
 
 	var out strings.Builder
 	var redirect string
@@ -91,6 +91,20 @@ func TestBrowserLogin(t *testing.T) {
 	wantToken(t, server, "", "s3cret-access-1")
 }
 
+func TestSharedMailboxesNeedOneMorePermission(t *testing.T) {
+	s := newStandIn(t)
+	a := s.account(t)
+	a.AskForShared()
+	a.AskForShared()
+	err := a.loginInBrowser(t.Context(), io.Discard, func(link string) error {
+		visit(link)
+		return nil
+	})
+	if scope := s.asked.Get("scope"); err != nil || strings.Count(scope, "/Mail.ReadBasic.Shared") != 1 {
+		t.Errorf("asked for %q, %v", scope, err)
+	}
+}
+
 func TestBrowserLoginIsDeclined(t *testing.T) {
 	err := newStandIn(t).account(t).loginInBrowser(t.Context(), io.Discard, func(link string) error {
 		u, _ := url.Parse(link)
@@ -106,7 +120,7 @@ func TestDeviceLogin(t *testing.T) {
 	s := newStandIn(t)
 	s.pending = 1
 	var out strings.Builder
-	if err := s.account(t).Login(t.Context(), &out, DeviceCode); err != nil || !strings.Contains(out.String(), "ABCD1234") || strings.Contains(out.String(), "s3cret") {
+	if err := s.account(t).Login(t.Context(), &out, false); err != nil || !strings.Contains(out.String(), "ABCD1234") || strings.Contains(out.String(), "s3cret") {
 		t.Fatalf("got %v, and printed %q", err, &out)
 	}
 	wantToken(t, s.account(t), "", "s3cret-access-1")
@@ -116,7 +130,7 @@ func TestDeviceLoginIsBlocked(t *testing.T) {
 	t.Parallel()
 	s := newStandIn(t)
 	s.override = func(w http.ResponseWriter, _ *http.Request) { refuse(w, "invalid_grant", "AADSTS53003: Blocked.") }
-	wantError(t, s.account(t).Login(t.Context(), io.Discard, DeviceCode), "sign in through the browser")
+	wantError(t, s.account(t).Login(t.Context(), io.Discard, false), "sign in through the browser")
 }
 
 func TestLoginIsCancelled(t *testing.T) {
@@ -129,7 +143,7 @@ func TestLoginIsCancelled(t *testing.T) {
 	defer silent.Close()
 	s := newStandIn(t)
 	s.config.Authority = silent.URL
-	if err := s.account(t).Login(ctx, io.Discard, DeviceCode); !errors.Is(err, context.Canceled) {
+	if err := s.account(t).Login(ctx, io.Discard, false); !errors.Is(err, context.Canceled) {
 		t.Errorf("device code: got %v", err)
 	}
 	if err := s.account(t).loginInBrowser(ctx, io.Discard, func(string) error { return nil }); !errors.Is(err, context.Canceled) {
@@ -197,8 +211,11 @@ func TestFailedRenewalKeepsTheSignIn(t *testing.T) {
 	}))
 	defer other.Close()
 	for phrase, answer := range map[string]http.HandlerFunc{
-		"mail-mcp login": func(w http.ResponseWriter, r *http.Request) {
+		"a new sign-in is needed": func(w http.ResponseWriter, r *http.Request) {
 			refuse(w, "invalid_grant", "AADSTS700082: Expired: "+r.FormValue("refresh_token"))
+		},
+		`tenant = "consumers"`: func(w http.ResponseWriter, _ *http.Request) {
+			refuse(w, "invalid_request", "AADSTS9002331: For Microsoft Account users only.")
 		},
 		"status 502": func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.Form.Encode(), http.StatusBadGateway) },
 		"status 307": func(w http.ResponseWriter, r *http.Request) {
@@ -220,7 +237,7 @@ func TestDamagedFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := a.Token(t.Context(), "")
-	wantError(t, err, "is damaged; run `mail-mcp login")
+	wantError(t, err, "is damaged; a new sign-in is needed")
 }
 
 func TestGraphGetsARenewedToken(t *testing.T) {
@@ -235,7 +252,7 @@ func TestGraphGetsARenewedToken(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = source.Folders(t.Context(), mailfolders.Query{})
-	wantError(t, err, "sign in again")
+	wantError(t, err, "a new sign-in is needed")
 	if diff := cmp.Diff([]string{"Bearer s3cret-access-1", "Bearer s3cret-access-2"}, seen); diff != "" {
 		t.Errorf("tokens (-want +got):\n%s", diff)
 	}

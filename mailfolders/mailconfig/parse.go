@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"unicode/utf8"
 
@@ -51,7 +52,7 @@ func parse(path string, text []byte) (*Config, error) {
 	case len(f.mistakes) > 0:
 		return nil, errors.Join(f.mistakes...)
 	case len(sources) == 0:
-		return nil, fmt.Errorf("%s has no accounts. Add this, with your own details:\n\n%s", path, sample)
+		return nil, fmt.Errorf("%s has no accounts. Add this, with your own details:\n\n%s", path, sample(runtime.GOOS))
 	}
 	c.Lister = mailfolders.NewLister(sources...)
 	c.Lister.Timeout = timeout

@@ -14,10 +14,13 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
+
+	"github.com/folderkit/folderkit/mailfolders"
 )
 
 const (
@@ -81,6 +84,15 @@ func New(c Config) (*Account, error) {
 	}, nil
 }
 
+// AskForShared makes a sign-in cover the mailboxes that are shared with the
+// person too. Call it before the first use.
+func (a *Account) AskForShared() {
+	const scope = "https://graph.microsoft.com/Mail.ReadBasic.Shared"
+	if !slices.Contains(a.oauth.Scopes, scope) {
+		a.oauth.Scopes = append(a.oauth.Scopes, scope)
+	}
+}
+
 // Token returns an access token other than rejected, renewing the stored one
 // if need be. It is a graph.TokenFunc. The file is read each time, so a running
 // server notices a new login.
@@ -94,9 +106,9 @@ func (a *Account) Token(ctx context.Context, rejected string) (string, error) {
 
 	stored, err := a.file.load()
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("not signed in yet; %s", a.loginAdvice())
+		return "", fmt.Errorf("not signed in yet; %w", mailfolders.ErrSignInNeeded)
 	} else if err != nil {
-		return "", fmt.Errorf("%w; %s", err, a.loginAdvice())
+		return "", fmt.Errorf("%w; %w", err, mailfolders.ErrSignInNeeded)
 	}
 	if stored.Valid() && stored.AccessToken != rejected {
 		return stored.AccessToken, nil
@@ -104,16 +116,12 @@ func (a *Account) Token(ctx context.Context, rejected string) (string, error) {
 
 	fresh, err := a.oauth.TokenSource(withClient(ctx), &oauth2.Token{RefreshToken: stored.RefreshToken}).Token()
 	if err != nil {
-		return "", a.explain(err, stored.RefreshToken)
+		return "", explain(err, stored.RefreshToken)
 	}
 	if err := a.file.save(fresh); err != nil {
 		return "", err
 	}
 	return fresh.AccessToken, nil
-}
-
-func (a *Account) loginAdvice() string {
-	return fmt.Sprintf("run `mail-mcp login %s` in a terminal", a.address)
 }
 
 // withClient gives oauth2 a client that follows no redirect, since that would
@@ -136,7 +144,7 @@ func (t contextTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // explain rewrites an error of oauth2, which may hold a whole response body.
-func (a *Account) explain(err error, sent string) error {
+func explain(err error, sent string) error {
 	var refusal *oauth2.RetrieveError
 	switch {
 	case !errors.As(err, &refusal):
@@ -148,32 +156,40 @@ func (a *Account) explain(err error, sent string) error {
 	if sent != "" {
 		description = strings.ReplaceAll(description, sent, "…")
 	}
-	return a.refused(refusal.ErrorCode, description)
+	return refused(refusal.ErrorCode, description)
 }
+
+// PersonalAdvice is for a personal account that is sent to an organisation's
+// tenant, where it is at most a guest with no mailbox.
+const PersonalAdvice = `for a personal account, such as Outlook.com's, set tenant = "consumers"`
 
 // advice is keyed by the number that starts Microsoft's description.
 var advice = [...]struct{ code, text string }{
 	{"AADSTS65001", "an administrator must grant the app consent"},
 	{"AADSTS90094", "an administrator must grant the app consent"},
 	{"AADSTS700016", "check client_id and tenant against the app registration"},
-	{"AADSTS50194", "set tenant to the registration's Directory (tenant) ID"},
+	{"AADSTS50194", "set tenant to the registration's Directory (tenant) ID; " + PersonalAdvice + " and let the registration accept it"},
 	{"AADSTS50059", "set tenant to the registration's Directory (tenant) ID"},
+	{"AADSTS50020", "the account is not in that tenant; " + PersonalAdvice},
+	{"AADSTS500200", PersonalAdvice + ", and let the registration accept personal accounts"},
+	{"AADSTS9002331", PersonalAdvice},
+	{"AADSTS9002346", PersonalAdvice},
 	{"AADSTS50011", `add the redirect URI http://localhost to the registration, under "Mobile and desktop applications"`},
 	{"AADSTS7000218", `register http://localhost under "Mobile and desktop applications" and, for device codes, turn on "Allow public client flows"`},
 	{"AADSTS53003", "a Conditional Access policy blocks this; if you used a device code, sign in through the browser"},
 }
 
-func (a *Account) refused(code, description string) error {
-	next := a.loginAdvice()
+func refused(code, description string) error {
+	next := mailfolders.ErrSignInNeeded
 	if code == "temporarily_unavailable" || code == "server_error" {
-		next = "try again later"
+		next = errors.New("try again later")
 	}
 	for _, known := range advice {
 		if strings.Contains(description, known.code+":") {
-			next = known.text
+			next = errors.New(known.text)
 		}
 	}
 	// Later lines are trace IDs.
 	description, _, _ = strings.Cut(description, "\n")
-	return fmt.Errorf("the sign-in service refused (%.400q); %s", strings.TrimSpace(code+" "+description), next)
+	return fmt.Errorf("the sign-in service refused (%.400q); %w", strings.TrimSpace(code+" "+description), next)
 }
