@@ -11,6 +11,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/folderkit/folderkit/mcpadapter/internal/admission"
 )
 
 // A spec is what a client is told about a tool, besides its schemas.
@@ -21,6 +23,8 @@ type spec struct {
 	effect      effect
 	idempotent  bool // repeating a call changes nothing more; implied by reads
 	openWorld   bool // it reaches other machines
+
+	namesSubjects bool // see [admission.NamesSubjects]
 }
 
 // An effect is what a tool changes.
@@ -53,7 +57,7 @@ func bind[In, Out any](s spec, f func(context.Context, In) (Out, error)) tool {
 		in:   reflect.TypeFor[In](),
 		out:  reflect.TypeFor[Out](),
 		run: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			in, err := decode[In](req.Params.Arguments)
+			in, err := decode[In](ctx, req.Params.Arguments)
 			if err != nil {
 				return nil, err
 			}
@@ -97,6 +101,7 @@ func (s *settings) add(to *server.MCPServer, tools []tool) {
 	var offered []server.ServerTool
 	for _, t := range tools {
 		if !slices.Contains(s.without, t.name) && (t.effect == reads || !s.readOnly) {
+			s.offered[t.name] = true
 			offered = append(offered, server.ServerTool{Tool: t.definition(), Handler: s.handler(t)})
 		}
 	}
@@ -116,6 +121,9 @@ func (t tool) definition() mcp.Tool {
 			OpenWorldHint:   new(t.openWorld),
 		},
 	}
+	if t.namesSubjects {
+		def.Meta = mcp.NewMetaFromMap(map[string]any{admission.NamesSubjects: true})
+	}
 	if t.out != reflect.TypeFor[plainText]() {
 		def.RawOutputSchema = schemaOf(t.out)
 	}
@@ -132,6 +140,15 @@ func (s *settings) handler(t tool) server.ToolHandlerFunc {
 				result = mcp.NewToolResultError("internal error in " + t.name + ": this is a bug; tell the person, whose server log has the details")
 			}
 		}()
+		ticket := admission.From(ctx)
+		if ticket == nil { // the transport is not mcpserve's
+			ticket = new(admission.Ticket)
+			defer ticket.Close()
+			ctx = admission.WithTicket(ctx, ticket)
+		}
+		// Only this context ends when a client on HTTP sends a cancellation.
+		defer ticket.CloseIfAbandoned(ctx)()
+
 		c := call{req, startProgress(ctx, req)}
 		if c.progress != nil {
 			defer c.progress.end()
@@ -143,7 +160,7 @@ func (s *settings) handler(t tool) server.ToolHandlerFunc {
 		case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 			return mcp.NewToolResultError("the call was cancelled before it was done; it is safe to repeat"), nil
 		case err != nil:
-			return mcp.NewToolResultError(err.Error()), nil
+			return mcp.NewToolResultError(s.explain(err)), nil
 		default:
 			return result, nil
 		}

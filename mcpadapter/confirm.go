@@ -18,7 +18,7 @@ import (
 // undo-rename-task or rename-folder moves anything. A yes counts only for the
 // plan that was shown.
 //
-// If the client cannot ask, nothing moves, the task stays as it was, and the
+// If the client cannot ask, or declines, nothing moves, the task stays as it was, and the
 // call fails with "not approved". byHand may be nil; it returns text for that
 // error, and for a plan too long to show whole, on how the person can review
 // the plan and carry it out with no assistant.
@@ -65,7 +65,7 @@ func (c *confirmer) approve(ctx context.Context, req mcp.CallToolRequest, p Pend
 		if err != nil {
 			return false, fmt.Errorf("asking the person failed (%w), so nothing moved and the task is kept.%s", err, c.advice(p))
 		}
-		return isYes(answer), nil
+		return c.verdict(answer, p)
 	}
 
 	shown := p.Task.ID + " " + p.Digest
@@ -76,7 +76,17 @@ func (c *confirmer) approve(ctx context.Context, req mcp.CallToolRequest, p Pend
 	if isYes(answer) && req.Params.RequestState != shown {
 		return false, errors.New("the plan changed while it was being approved, so nothing moved; ask again")
 	}
-	return isYes(answer), nil
+	return c.verdict(answer, p)
+}
+
+// verdict tells a person's no from a client that declines by itself, as some do
+// without showing anything. The two look alike unless the form came back.
+func (c *confirmer) verdict(answer *mcp.ElicitationResult, p Pending) (bool, error) {
+	if answer != nil && answer.Action == mcp.ElicitationResponseActionAccept {
+		return isYes(answer), nil
+	}
+	return false, errors.New("the person or their client declined, so nothing moved and the task is kept. " +
+		"If the person said no, leave it. If they saw no question, their client cannot ask." + c.advice(p))
 }
 
 // canAsk reports whether the client declared that it can show a form.

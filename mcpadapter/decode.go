@@ -1,6 +1,7 @@
 package mcpadapter
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/folderkit/folderkit/mcpadapter/internal/admission"
 )
 
 // A label is text that may well look like a number, such as the title 1923 or
@@ -17,15 +20,56 @@ import (
 type label string
 
 // decode reads a call's arguments into a struct, as its schema describes it.
-func decode[In any](arguments any) (In, error) {
+func decode[In any](ctx context.Context, arguments any) (In, error) {
 	var in In
-	if arguments = asJSON(arguments); arguments == nil {
+	arguments = asJSON(arguments)
+	if arguments == nil {
 		arguments = map[string]any{}
+	}
+	if err := admitStrings(ctx, arguments); err != nil {
+		return in, err
 	}
 	if bad := assign(reflect.ValueOf(&in).Elem(), arguments); bad != nil {
 		return in, bad
 	}
 	return in, nil
+}
+
+// admitStrings holds arguments that come as strings of JSON to the limits and the
+// budget of a message. The transport has seen them only as strings.
+func admitStrings(ctx context.Context, arguments any) error {
+	var shape admission.Shape
+	measureStrings(&shape, arguments)
+	if err := shape.Check(); err != nil {
+		return fmt.Errorf("invalid input: %w", err)
+	}
+	if ticket := admission.From(ctx); ticket != nil && shape.Cost() > admission.Small {
+		// Earlier calls may need the memory, so they go first.
+		if err := ticket.Turn.AwaitAll(ctx); err != nil {
+			return err
+		}
+		return ticket.Use(ctx, shape.Cost())
+	}
+	return nil
+}
+
+func measureStrings(shape *admission.Shape, value any) {
+	switch value := value.(type) {
+	case string:
+		// Names such as "[Group] Show - 01.mkv" start like JSON, but do not end like it.
+		text := strings.TrimSpace(value)
+		if strings.HasSuffix(text, "]") || strings.HasSuffix(text, "}") {
+			shape.AddWhole(text)
+		}
+	case []any:
+		for _, item := range value {
+			measureStrings(shape, item)
+		}
+	case map[string]any:
+		for _, member := range value {
+			measureStrings(shape, member)
+		}
+	}
 }
 
 // asJSON returns value as encoding/json would have decoded it. What came over

@@ -52,7 +52,7 @@ var badArguments = []struct{ json, want string }{
 
 func TestDecodeReadsWhatModelsSend(t *testing.T) {
 	for _, tt := range goodArguments {
-		got, err := decode[sample](json.RawMessage(tt.json))
+		got, err := decode[sample](t.Context(), json.RawMessage(tt.json))
 		if diff := cmp.Diff(tt.want, got); err != nil || diff != "" {
 			t.Errorf("%s: error %v (-want +got):\n%s", tt.json, err, diff)
 		}
@@ -60,7 +60,7 @@ func TestDecodeReadsWhatModelsSend(t *testing.T) {
 }
 
 func TestDecodeReadsGoValues(t *testing.T) {
-	got, err := decode[sample](map[string]any{"name": "a", "count": int64(2), "items": []map[string]int{{"n": 1}}})
+	got, err := decode[sample](t.Context(), map[string]any{"name": "a", "count": int64(2), "items": []map[string]int{{"n": 1}}})
 	if diff := cmp.Diff(sample{Name: "a", Count: 2, Items: []item{{1}}}, got); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
 	}
@@ -68,7 +68,7 @@ func TestDecodeReadsGoValues(t *testing.T) {
 
 func TestDecodeNamesWhatIsWrong(t *testing.T) {
 	for _, tt := range badArguments {
-		if _, err := decode[sample](json.RawMessage(tt.json)); err == nil || err.Error() != "invalid input: "+tt.want {
+		if _, err := decode[sample](t.Context(), json.RawMessage(tt.json)); err == nil || err.Error() != "invalid input: "+tt.want {
 			t.Errorf("%s: got %v, want %s", tt.json, err, tt.want)
 		}
 	}
@@ -82,7 +82,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(tt.json))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := decode[sample](json.RawMessage(data))
+		got, err := decode[sample](t.Context(), json.RawMessage(data))
 		if err != nil {
 			if text := err.Error(); !strings.HasPrefix(text, "invalid input: ") || len(text) > 1000 || strings.ContainsAny(text, "\n\x1b") {
 				t.Fatalf("not a short, printable invalid input: %q", text)
@@ -94,7 +94,7 @@ func FuzzDecode(f *testing.F) {
 		}
 		// Whatever was accepted means the same when it is spelt strictly.
 		strict, _ := json.Marshal(got)
-		again, err := decode[sample](json.RawMessage(strict))
+		again, err := decode[sample](t.Context(), json.RawMessage(strict))
 		if twice, _ := json.Marshal(again); err != nil || string(twice) != string(strict) {
 			t.Fatalf("%s became %s (%v)", strict, twice, err)
 		}

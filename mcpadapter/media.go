@@ -37,61 +37,61 @@ func (m mediaTools) all() []tool {
 			name: "get-media-folders", title: "List media folders",
 			description: "Start here. Gives the library's roots, outside which no tool works, the recognized folders and the roots' other subfolders.",
 		}, m.getMediaFolders),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "is-folder-exist", title: "Check a folder",
 			description: "Says whether a folder exists. A file gives false.",
 		}, m.isFolderExist),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "list-files", title: "List files",
 			description: "Lists every file below a folder, at any depth, as a sorted JSON array of relative paths. " +
-				"Narrow a large folder with filter, or page it with limit and after until a page is short.",
+				"Clients cut long results, so for a folder that may be large give limit 300, and repeat with after until a page is short; or narrow it with filter.",
 		}, m.listFiles),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "recognize-folder", title: "Recognize a folder", effect: records, idempotent: true,
 			description: "Works out what one show's, film's or album's folder holds, from these arguments, .nfo files and names, and stores it. " +
 				"Needed before suggest-renames or begin-rename-task. Give what you know; earlier calls' arguments are kept. Moves no file.",
 		}, m.recognizeFolder),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "get-media-metadata", title: "Get a folder's metadata",
 			description: "Gives what recognize-folder stored: type, title, year, ids, and each file's season and episodes.",
 		}, m.getMediaMetadata),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "suggest-renames", title: "Suggest names", effect: records,
 			description: "The quickest way to tidy a recognized folder: opens a task that gives its files the names media servers expect. " +
 				"Review renames and skipped, then call end-rename-task. No taskId means nothing needs renaming. " +
 				"If folderName differs from the folder's, rename-folder can give it afterwards. Moves no file.",
 		}, m.suggestRenames),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "begin-rename-task", title: "Begin a rename task", effect: records,
 			description: "Opens an empty task on a recognized folder, for names of your own. Then call add-rename-files and end-rename-task.",
 		}, m.beginRenameTask),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "add-rename-file", title: "Add a rename", effect: records,
 			description: "Adds one file's rename to an open task. For several, use add-rename-files. Nothing moves until end-rename-task.",
 		}, m.addRenameFile),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "add-rename-files", title: "Add renames", effect: records,
 			description: "Adds many renames to an open task: all of them, or none if one is refused. " +
 				"Order does not matter, and swaps and chains need no temporary names. Nothing moves until end-rename-task.",
 		}, m.addRenameFiles),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "remove-rename-file", title: "Remove a rename", effect: records, idempotent: true,
 			description: "Takes one entry out of an open task, to mend a conflict or add it anew. The file is not touched.",
 		}, m.removeRenameFile),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "get-rename-task", title: "Preview a rename task",
 			description: "Shows a task's state and exactly what end-rename-task would move, or moved, sidecars included, and the conflicts that would stop it.",
 		}, m.getRenameTask),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "end-rename-task", title: "Carry out a rename task", effect: moves, idempotent: true,
 			description: "Carries a task out on disk: every file moves or none does, and nothing is overwritten. Missing folders are made and emptied ones removed. " +
 				"On a conflict the task stays open to mend. Safe to repeat; undo-rename-task reverses it.",
 		}, m.endRenameTask),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "cancel-rename-task", title: "Cancel a rename task", effect: records, idempotent: true,
 			description: "Closes an open task without moving anything.",
 		}, m.cancelRenameTask),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "undo-rename-task", title: "Undo a rename task", effect: moves, idempotent: true,
 			description: "Reverses an applied task or a rename-folder: every file moves back or none does.",
 		}, m.undoRenameTask),
@@ -99,7 +99,7 @@ func (m mediaTools) all() []tool {
 			name: "list-rename-tasks", title: "List rename tasks",
 			description: "Lists tasks and folder renames, newest first, with their IDs and states. Use it to find one to undo or resume.",
 		}, m.listRenameTasks),
-		bind(spec{
+		bindScoped(m, spec{
 			name: "rename-folder", title: "Rename a folder", effect: moves,
 			description: "Renames or moves a folder at once, recognized or not, and never merges or overwrites. Its metadata and tasks follow. " +
 				"The result's taskId is for undo-rename-task.",

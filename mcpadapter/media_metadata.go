@@ -2,8 +2,6 @@ package mcpadapter
 
 import (
 	"context"
-	"net/url"
-	"path/filepath"
 	"sort"
 
 	"github.com/folderkit/folderkit/smm"
@@ -24,19 +22,20 @@ type mediaFolder struct {
 }
 
 func (m mediaTools) getMediaFolders(ctx context.Context, in paged) (foldersResult, error) {
-	// The cursor is the last path, since folders get renamed between pages.
-	after, err := url.PathUnescape(in.After)
-	if err != nil || after != "" && !filepath.IsAbs(after) {
-		return foldersResult{}, errCursor
+	p, err := in.pager()
+	if err != nil {
+		return foldersResult{}, err
 	}
-	all, done, err := paging(m.snapshot, snapshotKey{}, after, func() ([]smm.MediaFolder, error) { return m.tasks.Folders(ctx) })
-	rest := all[sort.Search(len(all), func(i int) bool { return all[i].Path > after }):]
-	out := foldersResult{Roots: m.tasks.Library().Roots(), page: page{Total: len(all)}}
-	out.Folders, _ = fit(rest, pageBytes, func(f smm.MediaFolder) mediaFolder { return mediaFolder(f) })
-	if n := len(out.Folders); n < len(rest) {
-		out.Next = url.PathEscape(rest[n-1].Path) // JSON would not carry invalid bytes
+	all, done, err := whole(m.snapshot, p, snapshotKey{}, func() ([]smm.MediaFolder, error) { return m.tasks.Folders(ctx) })
+	if err != nil {
+		return foldersResult{}, err
 	}
-	done(out.page)
+	defer done(snapshotKey{})
+	// The key is the last path, since folders get renamed between pages.
+	rest := all[sort.Search(len(all), func(i int) bool { return all[i].Path > p.after.key }):]
+	out := foldersResult{Roots: m.tasks.Library().Roots()}
+	out.Folders = takeRest(p, rest, len(all), pageBytes, func(f smm.MediaFolder) mediaFolder { return mediaFolder(f) })
+	out.page, err = p.finish(lastOf(out.Folders).Path)
 	return out, err
 }
 
@@ -66,7 +65,7 @@ func (m mediaTools) recognizeFolder(ctx context.Context, in recognizeArgs) (meta
 	if in.After != "" {
 		return m.getMediaMetadata(ctx, metadataArgs{in.folderArgs, in.paged})
 	}
-	return m.metadataPage(in.Path, "", func() (smm.Metadata, error) {
+	return m.metadataPage(in.Path, in.paged, func() (smm.Metadata, error) {
 		return m.tasks.Recognize(ctx, in.Path, smm.Hints{
 			Type:  in.Type,
 			Title: string(in.Title),
@@ -101,15 +100,19 @@ type mediaFile struct {
 }
 
 func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (metadataResult, error) {
-	return m.metadataPage(in.Path, in.After, func() (smm.Metadata, error) { return m.tasks.Metadata(ctx, in.Path) })
+	return m.metadataPage(in.Path, in.paged, func() (smm.Metadata, error) { return m.tasks.Metadata(ctx, in.Path) })
 }
 
-func (m mediaTools) metadataPage(path, after string, fresh func() (smm.Metadata, error)) (metadataResult, error) {
-	md, done, err := paging(m.snapshot, snapshotKey{path: path}, after, fresh)
+func (m mediaTools) metadataPage(path string, in paged, fresh func() (smm.Metadata, error)) (metadataResult, error) {
+	p, err := in.pager()
 	if err != nil {
 		return metadataResult{}, err
 	}
-	p := newPager(after)
+	md, done, err := whole(m.snapshot, p, snapshotKey{path: path}, fresh)
+	if err != nil {
+		return metadataResult{}, err
+	}
+	defer done(snapshotKey{path: path})
 	out := metadataResult{
 		MediaFolderPath: md.Folder,
 		Type:            md.Type,
@@ -118,8 +121,7 @@ func (m mediaTools) metadataPage(path, after string, fresh func() (smm.Metadata,
 		IDs:             ids{label(md.IDs.TMDB), label(md.IDs.TVDB), label(md.IDs.IMDB)},
 		MediaFiles:      take(p, md.Files, pageBytes, newMediaFile),
 	}
-	out.page, err = p.finish(len(md.Files))
-	done(out.page)
+	out.page, err = p.finish("")
 	return out, err
 }
 

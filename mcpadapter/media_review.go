@@ -3,8 +3,6 @@ package mcpadapter
 import (
 	"context"
 	"errors"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/folderkit/folderkit/renametask"
@@ -43,13 +41,18 @@ func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewR
 	if err != nil {
 		return previewResult{}, err
 	}
-	preview, done, err := paging(m.snapshot, snapshotKey{taskID: task.ID, revision: task.Revision}, in.After, func() (renametask.Preview, error) {
+	p, err := in.pager()
+	if err != nil {
+		return previewResult{}, err
+	}
+	key := snapshotKey{taskID: task.ID, revision: task.Revision}
+	preview, done, err := whole(m.snapshot, p, key, func() (renametask.Preview, error) {
 		return m.tasks.Preview(ctx, task.ID)
 	})
 	if err != nil {
 		return previewResult{}, err
 	}
-	p := newPager(in.After)
+	defer done(key)
 	out := previewResult{
 		TaskID:          preview.Task.ID,
 		State:           preview.Task.State,
@@ -57,11 +60,10 @@ func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewR
 		ConflictCount:   len(preview.Conflicts),
 	}
 	out.Conflicts = take(p, preview.Conflicts, pageBytes/2, func(c renametask.Conflict) conflict {
-		return conflict{rename(c.Rename), c.Err.Error()}
+		return conflict{rename(c.Rename), m.explain(c.Err)}
 	})
 	out.Renames = take(p, preview.Renames, pageBytes, newRename)
-	out.page, err = p.finish(len(preview.Renames))
-	done(out.page)
+	out.page, err = p.finish("")
 	return out, err
 }
 
@@ -86,25 +88,26 @@ type taskSummary struct {
 	UpdatedAt       string           `json:"updatedAt"`
 }
 
-// maxTasks short summaries about fill a page.
+// maxTasks is more than fit a page: no summary is as short as 160 bytes.
 const maxTasks = pageBytes / 160
 
 func (m mediaTools) listRenameTasks(ctx context.Context, in historyArgs) (historyResult, error) {
-	// The cursor is the last task and the total, which only the first page counts.
-	last, counted, _ := strings.Cut(in.After, "/")
-	tasks, total, err := m.tasks.Tasks(ctx, renametask.ListOptions{Folder: in.MediaFolderPath, After: last, Limit: maxTasks + 1})
-	if in.After != "" && (err == nil || errors.Is(err, renametask.ErrTaskNotFound)) {
-		if n, atoiErr := strconv.Atoi(counted); err == nil && atoiErr == nil {
-			total = n
-		} else {
-			return historyResult{}, errCursor
-		}
+	p, err := in.pager()
+	if err != nil {
+		return historyResult{}, err
 	}
-	out := historyResult{page: page{Total: total}}
-	out.Tasks, _ = fit(tasks[:min(len(tasks), maxTasks)], pageBytes, newTaskSummary)
-	if n := len(out.Tasks); n < len(tasks) {
-		out.Next = tasks[n-1].ID + "/" + strconv.Itoa(total)
+	tasks, total, err := m.tasks.Tasks(ctx, renametask.ListOptions{Folder: in.MediaFolderPath, After: p.after.key, Limit: maxTasks})
+	if errors.Is(err, renametask.ErrTaskNotFound) {
+		return historyResult{}, errCursor
 	}
+	if err != nil {
+		return historyResult{}, err
+	}
+	if !p.isFirst() {
+		total = p.after.marks[0].length // only the first page counts them
+	}
+	out := historyResult{Tasks: takeRest(p, tasks, total, pageBytes, newTaskSummary)}
+	out.page, err = p.finish(lastOf(out.Tasks).TaskID)
 	return out, err
 }
 

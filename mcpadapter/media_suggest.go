@@ -3,7 +3,6 @@ package mcpadapter
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
@@ -43,31 +42,32 @@ func (m mediaTools) suggestRenames(ctx context.Context, in suggestArgs) (suggest
 			return suggestResult{}, fmt.Errorf("%w: naming: %w", smm.ErrInvalidInput, err)
 		}
 	}
-	// Only the first page opens a task, whose ID the cursor carries on.
-	taskID, after, _ := strings.Cut(in.After, "@")
-	if in.After != "" && after == "" {
-		return suggestResult{}, errCursor
+	p, err := in.pager()
+	if err != nil {
+		return suggestResult{}, err
 	}
-	suggestion, done, err := paging(m.snapshot, snapshotKey{path: in.MediaFolderPath, taskID: taskID}, after, func() (renametask.Suggestion, error) {
-		if after == "" {
+	// Only the first page opens a task, whose ID the cursor carries on.
+	suggestion, done, err := whole(m.snapshot, p, snapshotKey{path: in.MediaFolderPath, taskID: p.after.key}, func() (renametask.Suggestion, error) {
+		if p.isFirst() {
 			return m.tasks.Suggest(ctx, in.MediaFolderPath, scheme)
 		}
 		again, err := m.suggestOnly(ctx, in.MediaFolderPath, scheme)
-		return renametask.Suggestion{Suggestion: again, TaskID: taskID}, err
+		return renametask.Suggestion{Suggestion: again, TaskID: p.after.key}, err
 	})
 	if err != nil {
 		return suggestResult{}, err
 	}
+	defer done(snapshotKey{path: in.MediaFolderPath, taskID: suggestion.TaskID})
 
-	p := newPager(after)
 	out := suggestResult{TaskID: suggestion.TaskID, SkippedCount: len(suggestion.Skipped), FolderName: suggestion.FolderName}
-	out.Skipped = take(p, suggestion.Skipped, pageBytes/2, func(s smm.Skip) skipped { return skipped{s.Path, s.Reason} })
+	out.Skipped = take(p, suggestion.Skipped, pageBytes/2, m.newSkipped)
 	out.Renames = take(p, suggestion.Renames, pageBytes, newRename)
-	if out.page, err = p.finish(len(suggestion.Renames)); out.Next != "" {
-		out.Next = out.TaskID + "@" + out.Next
-	}
-	done(out.page)
+	out.page, err = p.finish(out.TaskID)
 	return out, err
+}
+
+func (m mediaTools) newSkipped(s smm.Skip) skipped {
+	return skipped{s.Path, m.withRemedy(s.Reason, s.Remedy)}
 }
 
 func (m mediaTools) suggestOnly(ctx context.Context, folder string, scheme medianame.Scheme) (smm.Suggestion, error) {

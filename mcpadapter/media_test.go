@@ -200,3 +200,18 @@ func TestSidecarsCanBeLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestALongListingSaysHowManyFilesItHolds(t *testing.T) {
+	h, _ := newMediaHost(t, 1000, "Show/Season %02d/A Show of Usual Length - E%02d - And the Title of an Episode.mkv")
+	if _, texts := h.call("list-files", args{"path": show}); len(texts) != 2 || !strings.Contains(texts[1], "holds 1000 files") {
+		t.Errorf("the blocks after the array are %q", texts[1:])
+	}
+	if _, texts := h.call("list-files", args{"path": show, "limit": filesOnAPage}); len(texts) != 1 {
+		t.Errorf("a page of the advised size has the note %q", texts[1:])
+	}
+}
+
+func TestAListSentAsAStringHasTheLimitsOfAMessage(t *testing.T) {
+	h, _ := newMediaHost(t, 1, "Show/%d-%d.mkv")
+	h.fails("add-rename-files", args{"taskId": "x", "renames": "[" + strings.Repeat("{},", 300_000) + "{}]"}, "several calls")
+}

@@ -16,10 +16,12 @@ type settings struct {
 	without  []string
 	naming   medianame.Scheme
 	confirm  *confirmer
+
+	offered map[string]bool // the tools that the server was given
 }
 
 func newSettings(options []Option) *settings {
-	s := &settings{log: slog.New(slog.DiscardHandler)}
+	s := &settings{log: slog.New(slog.DiscardHandler), offered: map[string]bool{}}
 	for _, apply := range options {
 		apply(s)
 	}

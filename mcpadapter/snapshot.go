@@ -12,10 +12,10 @@ const snapshotLife = 10 * time.Second
 // A snapshot keeps the latest long result while its pages are being read. Without
 // it each page would cost the whole, and all of them its square.
 type snapshot struct {
-	mu      sync.Mutex
-	key     snapshotKey
-	value   any
-	expires time.Time
+	mu     sync.Mutex
+	key    snapshotKey
+	value  any
+	expiry *time.Timer
 }
 
 // A snapshotKey is what a result depends on, besides its type.
@@ -24,26 +24,34 @@ type snapshotKey struct {
 	revision     int
 }
 
-// paging returns the whole result that a page is cut from: the one that was kept, if
-// this is not the first page, or else a fresh one. The caller passes its page to
-// done, which keeps the result if more pages follow.
-func paging[V any](s *snapshot, key snapshotKey, after string, fresh func() (V, error)) (value V, done func(page), err error) {
+// whole returns the result that a page is cut from: the one that was kept, if this
+// is not the first page, or else a fresh one. Once the page is cut, the caller
+// passes the key of later pages to done, which keeps the result if there are any.
+func whole[V any](s *snapshot, p *pager, key snapshotKey, fresh func() (V, error)) (value V, done func(snapshotKey), err error) {
 	s.mu.Lock()
 	value, kept := s.value.(V)
-	expires := s.expires
-	kept = kept && after != "" && s.key == key && time.Now().Before(expires)
+	kept = kept && !p.isFirst() && s.key == key
 	s.mu.Unlock()
 	if !kept {
 		value, err = fresh()
-		expires = time.Now().Add(snapshotLife)
 	}
-	return value, func(p page) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if s.value = nil; p.Next != "" {
-			s.key, s.value, s.expires = key, value, expires
+	return value, func(key snapshotKey) {
+		if kept && !p.more {
+			s.drop()
+		} else if !kept && p.more {
+			s.keep(key, value)
 		}
 	}, err
+}
+
+func (s *snapshot) keep(key snapshotKey, value any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.key, s.value = key, value
+	if s.expiry != nil {
+		s.expiry.Stop()
+	}
+	s.expiry = time.AfterFunc(snapshotLife, s.drop)
 }
 
 func (s *snapshot) drop() {

@@ -2,10 +2,8 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
-	"runtime"
-	"strings"
 
+	"github.com/folderkit/folderkit/examples/internal/shell"
 	"github.com/folderkit/folderkit/mcpadapter"
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm/osfs"
@@ -20,7 +18,7 @@ func byHand(stateDir string) func(mcpadapter.Pending) string {
 		if resolved, err := new(osfs.FS).Resolve(stateDir); err == nil {
 			stateDir = resolved
 		}
-		flags = " -state " + shellWord(stateDir)
+		flags = " -state " + shell.Quote(stateDir)
 	}
 	return func(p mcpadapter.Pending) string {
 		command := "apply" + flags
@@ -30,18 +28,5 @@ func byHand(stateDir string) func(mcpadapter.Pending) string {
 			}
 		}
 		return fmt.Sprintf("The person can review it and carry it out in a terminal:\n  smmctl show%s %s\n  smmctl %s %[2]s", flags, p.Task.ID, command)
-	}
-}
-
-// shellWord quotes text for a POSIX shell or, on Windows, for PowerShell.
-func shellWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:" + string(filepath.Separator)
-	switch {
-	case strings.Trim(text, plain) == "":
-		return text
-	case runtime.GOOS == "windows":
-		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
-	default:
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 }

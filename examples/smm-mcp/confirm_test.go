@@ -69,7 +69,7 @@ func TestConfirmShowsEachPlanAndAYesCarriesItOut(t *testing.T) {
 }
 
 func TestConfirmTakesNothingButAYes(t *testing.T) {
-	eachWayOfAsking(t, func(_ *testing.T, l *library, answer *func(string) mcp.ElicitationResponse) {
+	eachWayOfAsking(t, func(t *testing.T, l *library, answer *func(string) mcp.ElicitationResponse) {
 		id := l.begin("Show", "S01E01.mkv", "One.mkv")
 		answers := make(chan mcp.ElicitationResponse, 2)
 		*answer = func(string) mcp.ElicitationResponse { return <-answers }
@@ -80,7 +80,11 @@ func TestConfirmTakesNothingButAYes(t *testing.T) {
 			{Action: mcp.ElicitationResponseActionAccept, Content: args{}},
 		} {
 			answers <- no
-			l.Fails("end-rename-task", args{"taskId": id}, "not approved")
+			text := l.Fails("end-rename-task", args{"taskId": id}, "not approved").Text
+			// A client may decline with no question shown, and then the person needs a way on.
+			if unseen := no.Action != mcp.ElicitationResponseActionAccept; strings.Contains(text, "smmctl apply") != unseen {
+				t.Errorf("after %s: %s", no.Action, text)
+			}
 			answers <- no
 			l.Fails("rename-folder", args{"from": l.path("Show"), "to": l.path("Other")}, "not approved")
 		}

@@ -25,16 +25,26 @@ func rotated(pairs []string) []string {
 	return pairs
 }
 
+// stamp is a file's time, or 0 if it is not there.
+func stamp(path string) int64 {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return 0
+	}
+	return info.ModTime().Unix()
+}
+
 // killDuring calls a tool, and kills the server a moment after the file at watch
 // has left its name. It reports whether that left the library half way.
 func (l *library) killDuring(tool, id, watch string, delay time.Duration, ends ...map[string]string) bool {
 	l.t.Helper()
-	was, _ := os.ReadFile(watch)
+	// On Windows a file that is open cannot be renamed, so it is only looked at.
+	was := stamp(watch)
 	ctx, cancel := context.WithCancel(context.Background())
 	var call sync.WaitGroup
 	call.Go(func() { _, _ = l.Try(ctx, tool, args{"taskId": id}) })
 	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(50 * time.Microsecond) {
-		if now, err := os.ReadFile(watch); err != nil || string(now) != string(was) {
+		if stamp(watch) != was {
 			break
 		}
 	}
@@ -49,6 +59,10 @@ func (l *library) killDuring(tool, id, watch string, delay time.Duration, ends .
 func TestKilledInTheMiddleOfALargeTask(t *testing.T) {
 	l := serveLibrary(t)
 	pairs := rotated(l.longShow(6000))
+	watched, longAgo := l.path("Long/"+pairs[4]), time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
+	if err := os.Chtimes(watched, longAgo, longAgo); err != nil {
+		t.Fatal(err)
+	}
 	before := l.contents()
 	after := maps.Clone(before)
 	for i := 0; i < len(pairs); i += 2 {
@@ -58,14 +72,17 @@ func TestKilledInTheMiddleOfALargeTask(t *testing.T) {
 		after["Long/"+pairs[i+1]] = "Long/" + pairs[i]
 	}
 
-	// settled starts a server, whose start alone must set everything right.
+	// settled runs a server that gets no call, which must set everything right.
 	settled := func(id string) (applied bool) {
 		t.Helper()
-		l.start(mcptest.Options{})
+		idle := mcptest.Launch(t, l.options(mcptest.Options{}))
+		idle.Stdin.Close()
+		idle.Wait()
 		now := l.contents()
 		if applied = maps.Equal(now, after); !applied && !maps.Equal(now, before) {
 			t.Fatalf("after a restart the %d files are neither all at their old names nor all at their new ones", len(now))
 		}
+		l.start(mcptest.Options{})
 		var task struct{ State string }
 		l.OK("get-rename-task", args{"taskId": id}).Decode(&task)
 		_, err := os.Stat(l.path("Long/New"))
@@ -80,7 +97,7 @@ func TestKilledInTheMiddleOfALargeTask(t *testing.T) {
 	for _, delay := range []time.Duration{0, 10 * time.Millisecond, 40 * time.Millisecond} {
 		id := l.begin("Long", pairs...)
 		for _, tool := range []string{"end-rename-task", "undo-rename-task"} {
-			if l.killDuring(tool, id, l.path("Long/"+pairs[4]), delay, before, after) {
+			if l.killDuring(tool, id, watched, delay, before, after) {
 				halfway[tool]++
 			}
 			// The recovery is killed too, wherever it has got to.

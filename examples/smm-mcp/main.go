@@ -112,11 +112,7 @@ func run(ctx context.Context, transport *mcpserve.Flags, c config) error {
 		// Not even recovery may move a file.
 		instructions, options = readOnlyInstructions, append(options, mcpadapter.ReadOnly())
 	} else {
-		stop, err := state.Recover(ctx, tasks, log)
-		if err != nil {
-			return err
-		}
-		defer stop()
+		defer state.Recover(ctx, tasks, log)()
 	}
 
 	s := server.NewMCPServer("smm-mcp", version.String(), server.WithInstructions(instructions), server.WithToolCapabilities(false))

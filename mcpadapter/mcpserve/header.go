@@ -46,21 +46,3 @@ func (h header) requestID() mcp.RequestId {
 	}
 	return id
 }
-
-// plain replaces a tool result with a struct that encodes to the same JSON.
-// mcp.CallToolResult has a MarshalJSON method, whose output encoding/json
-// would parse once more.
-func plain(message mcp.JSONRPCMessage) mcp.JSONRPCMessage {
-	response, _ := message.(mcp.JSONRPCResponse)
-	result, _ := response.Result.(*mcp.CallToolResult)
-	if result == nil || len(result.Content) == 0 || result.NeedsInput() || result.RawStructuredContent != nil {
-		return message
-	}
-	response.Result = struct {
-		mcp.Result
-		Content    []mcp.Content `json:"content"`
-		Structured any           `json:"structuredContent,omitempty"`
-		IsError    bool          `json:"isError,omitempty"`
-	}{result.Result, result.Content, result.StructuredContent, result.IsError}
-	return response
-}

@@ -77,21 +77,20 @@ func (s *session) GetClientCapabilities() mcp.ClientCapabilities {
 // write copies the session's messages to out until ctx ends or a write fails.
 func (s *session) write(ctx context.Context, out io.Writer) (err error) {
 	defer close(s.outputEnded)
-	lines := json.NewEncoder(out)
-	lines.SetEscapeHTML(false)
+	lines := newEncoder(out)
 	for err == nil {
 		select {
 		case <-ctx.Done():
 			return nil
 		case n := <-s.notifications:
-			err = lines.Encode(n)
+			err = lines.encode(n)
 		case l := <-s.outbox:
 			// A call's progress must not arrive after its answer.
 			for err == nil && len(s.notifications) > 0 {
-				err = lines.Encode(<-s.notifications)
+				err = lines.encode(<-s.notifications)
 			}
 			if err == nil {
-				err = lines.Encode(l.message)
+				err = lines.encode(l.message)
 			}
 			s.written.Add(1)
 			l.sent <- err

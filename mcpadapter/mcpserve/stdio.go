@@ -287,7 +287,7 @@ func (c *conn) answer(ctx context.Context, message mcp.JSONRPCMessage) {
 	if message == nil {
 		return
 	}
-	if err := c.session.send(ctx, plain(message)); err != nil {
+	if err := c.session.send(ctx, message); err != nil {
 		c.log.Debug("an answer was not delivered", "error", err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/folderkit/folderkit"
 	"github.com/folderkit/folderkit/renametask"
@@ -65,30 +65,16 @@ func NewService(store renametask.Store, folders ...string) (*renametask.Service,
 	return renametask.New(smm.NewLibrary(fsys), store), nil
 }
 
-// lockPatience is how long a start waits for another process's rename.
-const lockPatience = 50 * time.Millisecond
-
-// Recover is [renametask.Service.Recover] for a server's start. If another process
-// holds the lock, the server starts anyway, and recovery follows once it is free.
-// The returned function waits for that, and must be called before the store is closed.
-func Recover(ctx context.Context, svc *renametask.Service, log *slog.Logger) (stop func(), err error) {
-	for _, root := range svc.Library().Roots() {
-		if _, err := os.Stat(root); err != nil {
-			log.Warn("a library folder is missing; check its spelling, or mount its disk", "folder", root)
-		}
-	}
-	first, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if err := svc.Recover(first); !errors.Is(err, context.DeadlineExceeded) {
-		return func() {}, err
-	}
-	ctx, cancelLater := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		if err := svc.Recover(ctx); err != nil && ctx.Err() == nil {
+// Recover is [renametask.Service.Recover] for a server's start. It runs in the
+// background, so that a slow or hung disk delays no call: one about an interrupted
+// task's folder recovers that itself. The returned function waits for it, and must be
+// called before the store is closed.
+func Recover(ctx context.Context, svc *renametask.Service, log *slog.Logger) (wait func()) {
+	var recovery sync.WaitGroup
+	recovery.Go(func() {
+		if err := svc.Recover(ctx); err != nil {
 			log.Error("recovery failed", "error", err)
 		}
-	}()
-	return func() { cancelLater(); <-done }, nil
+	})
+	return recovery.Wait
 }

@@ -42,6 +42,12 @@ func (s *Shape) Add(part []byte) {
 	}
 }
 
+// AddWhole measures another text, of its own.
+func (s *Shape) AddWhole(text string) {
+	s.inString, s.escaped = false, false
+	s.Add([]byte(text))
+}
+
 // Check returns an error if the text so far is past a limit.
 func (s *Shape) Check() error {
 	const advice = "; send the work in several calls"

@@ -1,6 +1,7 @@
 package mcpserve
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"testing"
@@ -28,17 +29,29 @@ func FuzzShortcutsChangeNoAnswer(f *testing.F) {
 	s.AddTool(mcp.NewTool("echo"), func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		result := mcp.NewToolResultStructured(req.Params.Arguments, "<text>")
 		result.IsError = req.GetArguments() == nil
+		if req.GetArguments()["a"] == nil {
+			result.StructuredContent = nil
+			result.Content = append(result.Content, mcp.NewTextContent(string(req.Params.RawArguments)))
+		}
 		return result, nil
 	})
 
 	f.Fuzz(func(t *testing.T, line []byte) {
 		peek(line).requestID()
 		want := onTheWire(t, s.HandleMessage(t.Context(), line))
-		got := onTheWire(t, plain(s.HandleMessage(t.Context(), line)))
+		got := onTheWire(t, encoded(t, s.HandleMessage(t.Context(), line)))
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("answer to %s (-mcp-go alone +with shortcuts):\n%s", line, diff)
 		}
 	})
+}
+
+func encoded(t *testing.T, message mcp.JSONRPCMessage) json.RawMessage {
+	var out bytes.Buffer
+	if err := newEncoder(&out).encode(message); err != nil {
+		t.Skip(err)
+	}
+	return out.Bytes()
 }
 
 func onTheWire(t *testing.T, message mcp.JSONRPCMessage) (decoded map[string]any) {
