@@ -114,9 +114,8 @@ func checkUnchanged(file *os.File, was fs.FileInfo) error {
 	return err
 }
 
-// fsync is a variable so that tests can give another system's answer. os.File knows the
-// call that reaches the platter on each system.
-var fsync = (*os.File).Sync
+// fsync is a variable so that tests can give another system's answer.
+var fsync = systemSync
 
 // syncFile syncs a file or a folder, unless its disk has no way to.
 func syncFile(file *os.File) error {

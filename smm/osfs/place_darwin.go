@@ -2,6 +2,7 @@ package osfs
 
 import (
 	"io/fs"
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,6 +17,16 @@ func openDir(root, dir string, flags int) (int, error) { return openStepwise(roo
 
 func systemRenameExclusive(fromDir int, from string, toDir int, to string) error {
 	return unix.RenameatxNp(fromDir, from, toDir, to, unix.RENAME_EXCL)
+}
+
+// systemSync asks for the sync that reaches the platter, and settles for the plain one
+// where a disk, such as exFAT, has no other.
+func systemSync(file *os.File) error {
+	err := file.Sync()
+	if isAny(err, cannotSync...) {
+		return unix.Fsync(int(file.Fd()))
+	}
+	return err
 }
 
 func createEmpty(dir int, name string) error { return createByOpening(dir, name) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -40,6 +41,8 @@ func openDir(root, dir string, flags int) (fd int, err error) {
 func systemRenameExclusive(fromDir int, from string, toDir int, to string) error {
 	return unix.Renameat2(fromDir, from, toDir, to, unix.RENAME_NOREPLACE)
 }
+
+func systemSync(file *os.File) error { return file.Sync() }
 
 // createEmpty does not open the file if it can help it: a FUSE disk that has not yet seen
 // the file closed would keep it under a hidden name when it is replaced.

@@ -67,7 +67,9 @@ var finalPath = func(dir string) (string, error) {
 }
 
 func realPath(dir string) string {
-	if path, err := finalPath(dir); err == nil {
+	// The answer can lack the dot or space at the end of a name, and so be another folder.
+	plainNames := !strings.Contains(dir+`\`, `.\`) && !strings.Contains(dir+`\`, ` \`)
+	if path, err := finalPath(dir); err == nil && plainNames {
 		return path
 	}
 	dir = realPathByHand(dir)
@@ -199,6 +201,8 @@ func (p place) readlink() (string, error) {
 	}
 	return os.Readlink(literal(p.path))
 }
+
+func systemSync(file *os.File) error { return file.Sync() }
 
 func (p place) sync() error {
 	if err := p.through(p.path); err != nil {
