@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/folderkit/folderkit/smm/internal/fact"
 )
 
 // A catalogue's text is outside input. These bound it, and keep it plain text.
@@ -23,7 +25,7 @@ var (
 func checkedShows(shows []CatalogShow) (checked []CatalogShow) {
 	for _, show := range shows[:min(len(shows), maxCandidates)] {
 		show.Title, show.IDs = plainText(show.Title), show.IDs.WellFormed()
-		if !isYear(show.Year) {
+		if !fact.IsYear(show.Year) {
 			show.Year = 0
 		}
 		if !countryCode.MatchString(show.Country) {
@@ -47,7 +49,7 @@ func checkedEpisodes(episodes []CatalogEpisode) (checked []CatalogEpisode) {
 		if _, err := time.Parse(time.DateOnly, e.Date); err != nil {
 			e.Date = ""
 		}
-		if e.Season > 0 && e.Episode > 0 && isEpisode(e.Season, e.Episode) {
+		if e.Season > 0 && e.Episode > 0 && fact.IsEpisode(e.Season, e.Episode) {
 			checked = append(checked, e)
 		}
 	}

@@ -81,7 +81,6 @@ func (c *corpusFolder) setOptions(t *testing.T, options string) {
 				length, _ := strconv.Atoi(field)
 				c.hints.Seasons = append(c.hints.Seasons, length)
 			}
-			c.hints.Episodes = seasonsOf(c.hints.Seasons...)
 		default:
 			t.Fatalf("%s: unknown option %s", c.head, m[1])
 		}

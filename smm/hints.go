@@ -7,126 +7,180 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/folderkit/folderkit/smm/disk"
+	"github.com/folderkit/folderkit/smm/internal/fact"
+	"github.com/folderkit/folderkit/smm/medianame"
 )
 
-// The bounds of what callers and .nfo files are believed.
+// The most that one folder keeps, however many calls give it.
 const (
-	firstYear   = 1870
-	lastYear    = 2200
-	maxSeason   = 9999 // a daily show's seasons are years
-	maxEpisode  = 99_999
 	maxEpisodes = 100_000
-	maxTitle    = 2000 // bytes
+	maxAliases  = 100
 )
 
-const typeChoices = "tvshow, movie, movies (a folder of loose films) or music"
+const typeChoices = "tvshow, tvshows (a folder of shows), movie, movies (a folder of films) or music"
 
-// clean returns the hints in the form in which they are stored, or says what is
-// wrong with them.
+// Check fails with [ErrInvalidInput] if the hints cannot be used for any folder.
+func (h Hints) Check() error {
+	_, err := h.clean()
+	return err
+}
+
+// clean returns the hints in the form in which they are stored, or says what is wrong with them.
 func (h Hints) clean() (Hints, error) {
 	h.Type = Type(strings.ToLower(strings.TrimSpace(string(h.Type))))
-	h.IDs = IDs{TMDB: strings.TrimSpace(h.IDs.TMDB), TVDB: strings.TrimSpace(h.IDs.TVDB), IMDB: strings.ToLower(strings.TrimSpace(h.IDs.IMDB))}
 	switch {
 	case !slices.Contains([]Type{"", TVShow, TVShows, Movie, Movies, Music}, h.Type):
 		return h, disk.Invalid(string(h.Type), "type must be "+typeChoices)
-	case len(h.Title) > maxTitle || strings.ContainsRune(h.Title, 0):
-		return h, disk.Invalid(h.Title, fmt.Sprintf("a title holds at most %d bytes, and no NUL character", maxTitle))
-	case h.Year != 0 && !isYear(h.Year):
-		return h, disk.Invalid(strconv.Itoa(h.Year), fmt.Sprintf("year must be from %d to %d; leave it out if it is not known", firstYear, lastYear))
-	case wellFormed(h.IDs) != h.IDs:
-		return h, disk.Invalid(strings.TrimSpace(h.IDs.TMDB+" "+h.IDs.TVDB+" "+h.IDs.IMDB), `in ids, tmdb and tvdb are digits, and imdb is "tt" and digits`)
-	case len(h.Episodes)+len(h.Files) > 0 && h.Type != "" && h.Type != TVShow:
-		return h, disk.Invalid(string(h.Type), "only a tvshow has episodes; change the type, or leave them out")
-	case len(h.Episodes) > maxEpisodes:
-		return h, disk.Invalid(strconv.Itoa(len(h.Episodes)), fmt.Sprintf("episodes holds at most %d entries", maxEpisodes))
+	case h.Year != 0 && !fact.IsYear(h.Year):
+		return h, disk.Invalid(strconv.Itoa(h.Year), fmt.Sprintf("year must be from %d to %d; leave it out if it is not known", fact.FirstYear, fact.LastYear))
+	case len(h.Episodes)+len(h.Seasons)+len(h.Files) > 0 && h.Type != "" && h.Type != TVShow:
+		return h, disk.Invalid(string(h.Type), "only a tvshow has episodes and seasons; change the type, or leave them out")
 	}
-	title, year := cutYear(h.Title)
-	h.Title, h.Year = title, cmp.Or(h.Year, year)
-	for _, f := range h.Files {
-		if !fs.ValidPath(disk.Printed(f.Path)) || len(f.Episodes) == 0 || slices.ContainsFunc(f.Episodes, func(n int) bool { return !isEpisode(f.Season, n) }) {
-			return h, disk.Invalid(f.Path, "a file needs a path relative to the folder, a season and its episodes")
-		}
+	if err := h.IDs.Check(); err != nil {
+		return h, fmt.Errorf("%w: %w", ErrInvalidInput, err)
 	}
+	if err := cmp.Or(h.checkLimits(), checkTitles(append([]string{h.Title}, h.Aliases...)), checkFiles(h.Files)); err != nil {
+		return h, err
+	}
+	title, year := fact.CutYear(h.Title)
+	h.Title, h.Year, h.IDs = title, cmp.Or(h.Year, year), h.IDs.WellFormed()
+	h.Aliases = slices.Clone(h.Aliases)
+	for i, alias := range h.Aliases {
+		h.Aliases[i], _ = fact.CutYear(alias)
+	}
+	h.Aliases = slices.DeleteFunc(h.Aliases, func(alias string) bool { return alias == "" })
 	h.Episodes = slices.SortedStableFunc(slices.Values(h.Episodes), byNumber)
-	for i, e := range h.Episodes {
-		switch {
-		case !isEpisode(e.Season, e.Episode):
-			return h, disk.Invalid(code(e.Season, e.Episode), fmt.Sprintf("in episodes, a season is from 0 to %d and an episode from 0 to %d", maxSeason, maxEpisode))
-		case len(e.Title) > maxTitle:
-			return h, disk.Invalid(code(e.Season, e.Episode), fmt.Sprintf("in episodes, a title holds at most %d bytes", maxTitle))
-		case i > 0 && byNumber(e, h.Episodes[i-1]) == 0 && e != h.Episodes[i-1]:
-			return h, disk.Invalid(code(e.Season, e.Episode), "episodes gives it two titles; keep one")
+	return h, checkEpisodes(h.Episodes)
+}
+
+// checkLimits holds for one call's hints, and for all that a folder has been given.
+func (h Hints) checkLimits() error {
+	const startAfresh = "; to drop what earlier calls gave, reset the folder"
+	switch {
+	case len(h.Episodes) > maxEpisodes:
+		return disk.Invalid(strconv.Itoa(len(h.Episodes)), fmt.Sprintf("a folder's episodes holds at most %d entries%s", maxEpisodes, startAfresh))
+	case len(h.Aliases) > maxAliases:
+		return disk.Invalid(strconv.Itoa(len(h.Aliases)), fmt.Sprintf("a folder has at most %d aliases%s", maxAliases, startAfresh))
+	case len(h.Seasons) > fact.MaxSeason:
+		return disk.Invalid(strconv.Itoa(len(h.Seasons)), fmt.Sprintf("a show has at most %d seasons", fact.MaxSeason))
+	}
+	total := 0
+	for _, length := range h.Seasons {
+		if length < 1 || length > fact.MaxEpisode || total+length > maxEpisodes {
+			return disk.Invalid(strconv.Itoa(length), fmt.Sprintf("in seasons, each has at least 1 episode, and all together at most %d", maxEpisodes))
+		}
+		total += length
+	}
+	return nil
+}
+
+func checkTitles(titles []string) error {
+	for _, title := range titles {
+		if len(title) > fact.MaxTitle || strings.ContainsRune(title, 0) {
+			return disk.Invalid(title, fmt.Sprintf("a title holds at most %d bytes, and no NUL character", fact.MaxTitle))
 		}
 	}
-	return h, nil
+	return nil
+}
+
+func checkFiles(files []MediaFile) error {
+	for _, f := range files {
+		impossible := slices.ContainsFunc(f.Episodes, func(n int) bool { return !fact.IsEpisode(f.Season, n) })
+		if !fs.ValidPath(disk.Printed(f.Path)) || len(f.Episodes) == 0 || impossible {
+			return disk.Invalid(f.Path, "a file needs a path relative to the folder, a season and its episodes")
+		}
+	}
+	return nil
+}
+
+func checkEpisodes(sorted []Episode) error {
+	for i, e := range sorted {
+		var advice string
+		switch {
+		case !fact.IsEpisode(e.Season, e.Episode):
+			advice = fmt.Sprintf("in episodes, a season is from 0 to %d and an episode from 0 to %d", fact.MaxSeason, fact.MaxEpisode)
+		case len(e.Title) > fact.MaxTitle:
+			advice = fmt.Sprintf("in episodes, a title holds at most %d bytes", fact.MaxTitle)
+		case e.Date != "" && !isDate(e.Date):
+			advice = "in episodes, a date is written as YYYY-MM-DD; leave it out if it is not known"
+		case i > 0 && byNumber(e, sorted[i-1]) == 0 && e != sorted[i-1]:
+			advice = "episodes gives it two titles or dates; keep one"
+		default:
+			continue
+		}
+		return disk.Invalid(fact.Code(e.Season, e.Episode), advice)
+	}
+	return nil
+}
+
+func isDate(text string) bool {
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
+}
+
+// keptOf returns what still holds, after these hints, of what was known of a folder. Hints
+// that name another show or film drop all that belonged to the earlier one.
+func (h Hints) keptOf(earlier Metadata) Metadata {
+	if h.Reset {
+		return Metadata{}
+	}
+	// A title that only the folder's name gave is being corrected, not replaced.
+	said := earlier.Given
+	otherTitle := h.Title != "" && said.Title != "" && medianame.Key(h.Title) != medianame.Key(said.Title)
+	otherYear := h.Year != 0 && said.Year != 0 && h.Year != said.Year
+	if !otherTitle && !otherYear && !h.IDs.Contradicts(said.IDs) {
+		return earlier
+	}
+	kept := Metadata{Type: earlier.Type, Files: earlier.Files, EpisodeFormat: earlier.EpisodeFormat, FilmFormat: earlier.FilmFormat}
+	kept.Given.Type = said.Type
+	if !otherTitle {
+		kept.Title, kept.Aliases, kept.Given.Title, kept.Given.Aliases = earlier.Title, earlier.Aliases, said.Title, said.Aliases
+	}
+	return kept
 }
 
 // over returns earlier hints with h laid over them. Lists of episodes add up, so a
 // long show can be given a season at a time.
 func (h Hints) over(earlier Hints) Hints {
-	episodes := slices.Concat(h.Episodes, earlier.Episodes)
-	slices.SortStableFunc(episodes, byNumber)
-	for i := len(episodes) - 1; i > 0; i-- {
-		if byNumber(episodes[i-1], episodes[i]) == 0 {
-			episodes[i-1].Title = cmp.Or(episodes[i-1].Title, episodes[i].Title)
-		}
-	}
-	return Hints{
+	all := Hints{
 		Type: cmp.Or(h.Type, earlier.Type), Title: cmp.Or(h.Title, earlier.Title), Year: cmp.Or(h.Year, earlier.Year),
-		IDs:      firstIDs(h.IDs, earlier.IDs),
-		Episodes: slices.CompactFunc(episodes, func(a, b Episode) bool { return byNumber(a, b) == 0 }),
+		IDs: h.IDs.Or(earlier.IDs), Episodes: mergeEpisodes(h.Episodes, earlier.Episodes), Seasons: slices.Clone(h.Seasons),
+		Aliases: slices.Compact(slices.Sorted(slices.Values(slices.Concat(h.Aliases, earlier.Aliases)))),
 	}
-}
-
-func byNumber(a, b Episode) int {
-	return cmp.Or(cmp.Compare(a.Season, b.Season), cmp.Compare(a.Episode, b.Episode))
-}
-
-func isYear(year int) bool { return firstYear <= year && year <= lastYear }
-
-func isEpisode(season, episode int) bool {
-	return 0 <= season && season <= maxSeason && 0 <= episode && episode <= maxEpisode
-}
-
-// code spells episodes for a message.
-func code(season int, episodes ...int) string {
-	text := fmt.Appendf(nil, "S%02d", season)
-	for _, n := range episodes {
-		text = fmt.Appendf(text, "E%02d", n)
+	if len(h.Seasons) == 0 {
+		all.Seasons = earlier.Seasons
 	}
-	return string(text)
+	return all
 }
 
-// cutYear parts "Doctor Who (2005)", as the databases spell a remake, into its
-// title and its year.
-func cutYear(text string) (title string, year int) {
-	text = strings.Join(strings.Fields(text), " ")
-	if at := len(text) - len(" (2005)"); at > 0 && text[at:at+2] == " (" && strings.HasSuffix(text, ")") {
-		if year, _ := strconv.Atoi(text[at+2 : len(text)-1]); isYear(year) {
-			return text[:at], year
+// list returns the episodes, with an untitled one for each other that the seasons' lengths imply.
+func (h Hints) list() ([]Episode, error) {
+	if err := h.checkLimits(); err != nil || len(h.Seasons) == 0 {
+		return h.Episodes, err
+	}
+	var implied []Episode
+	for i, length := range h.Seasons {
+		for n := range length {
+			implied = append(implied, Episode{Season: i + 1, Episode: n + 1})
 		}
 	}
-	return text, 0
+	list := mergeEpisodes(h.Episodes, implied)
+	return list, Hints{Episodes: list}.checkLimits()
 }
 
-// firstIDs takes each database's ID from the first that has one.
-func firstIDs(all ...IDs) (ids IDs) {
-	for _, next := range all {
-		ids = IDs{TMDB: cmp.Or(ids.TMDB, next.TMDB), TVDB: cmp.Or(ids.TVDB, next.TVDB), IMDB: cmp.Or(ids.IMDB, next.IMDB)}
-	}
-	return ids
-}
-
-// wellFormed drops the IDs that no database gives out.
-func wellFormed(ids IDs) IDs {
-	keep := func(id, prefix string) string {
-		digits, ok := strings.CutPrefix(id, prefix)
-		if !ok || len(digits) > 12 || strings.Trim(digits, "0123456789") != "" || strings.Trim(digits, "0") == "" {
-			return ""
+// mergeEpisodes returns both lists in order. What first says of an episode wins.
+func mergeEpisodes(first, second []Episode) []Episode {
+	all := slices.Concat(first, second)
+	slices.SortStableFunc(all, byNumber)
+	for i := len(all) - 1; i > 0; i-- {
+		if kept := &all[i-1]; byNumber(*kept, all[i]) == 0 {
+			kept.Title, kept.Date = cmp.Or(kept.Title, all[i].Title), cmp.Or(kept.Date, all[i].Date)
 		}
-		return id
 	}
-	return IDs{TMDB: keep(ids.TMDB, ""), TVDB: keep(ids.TVDB, ""), IMDB: keep(ids.IMDB, "tt")}
+	return slices.CompactFunc(all, func(a, b Episode) bool { return byNumber(a, b) == 0 })
 }
+
+func byNumber(a, b Episode) int { return fact.ByNumber(fact.Episode(a), fact.Episode(b)) }

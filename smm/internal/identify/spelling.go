@@ -1,24 +1,25 @@
-package smm
+package identify
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/folderkit/folderkit/smm/internal/fact"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
 // titleKeys returns the keys under which a folder's own files may go, its title's first.
-func titleKeys(m Metadata, claims []claim) []string {
-	keys := []string{medianame.Key(m.Title), medianame.Key(withoutUmlauts(m.Title))}
-	for _, alias := range m.Aliases {
+func titleKeys(w Work, claims []claim) []string {
+	keys := []string{medianame.Key(w.Title), medianame.Key(withoutUmlauts(w.Title))}
+	for _, alias := range w.Aliases {
 		keys = append(keys, medianame.Key(alias))
 	}
-	if m.Type != TVShow {
+	if w.Type != fact.TVShow {
 		return keys
 	}
-	keys = append(keys, shortForms(m.Title, 2)...)
-	if short, ok := cutCountry(m.Title); ok {
+	keys = append(keys, shortForms(w.Title, 2)...)
+	if short, ok := cutCountry(w.Title); ok {
 		keys = append(keys, medianame.Key(short))
 	}
 	seen := map[string]bool{}
@@ -72,14 +73,14 @@ func cutCountry(title string) (rest string, found bool) {
 // sameButForDetail reports whether files that all make this claim are the folder's:
 // "The Office US" in "The Office", "Voyager" in "Star Trek Voyager", or a film of the
 // folder's year under its longer title.
-func sameButForDetail(c claim, m Metadata, year int) bool {
-	name, title := strings.ToLower(c.title), strings.ToLower(m.Title)
-	if rest, ok := strings.CutPrefix(name, title+" "); ok && m.Type == Movie && c.year != 0 && c.year == year {
+func sameButForDetail(c claim, w Work, year int) bool {
+	name, title := strings.ToLower(c.title), strings.ToLower(w.Title)
+	if rest, ok := strings.CutPrefix(name, title+" "); ok && w.Type == fact.Movie && c.year != 0 && c.year == year {
 		// "Part 2" or "Vol II" is one of several films of that year.
 		return len(strings.Fields(strings.TrimPrefix(rest, "- "))) > 2
 	}
 	short, _ := cutCountry(name)
-	return medianame.Key(short) == medianame.Key(title) || strings.HasSuffix(title, " "+name) || slices.Contains(titleKeys(m, []claim{c}), c.key)
+	return medianame.Key(short) == medianame.Key(title) || strings.HasSuffix(title, " "+name) || slices.Contains(titleKeys(w, []claim{c}), c.key)
 }
 
 // bestSpelling prefers a file's "Harbour Lights" to a folder's "harbour lights", and
@@ -94,8 +95,8 @@ func bestSpelling(title string, claims []claim) string {
 	return title
 }
 
-// capitalized gives capitals to a title that a release wrote with none.
-func capitalized(title string) string {
+// Capitalized gives capitals to a title that a release wrote with none.
+func Capitalized(title string) string {
 	if title != strings.ToLower(title) {
 		return title
 	}
@@ -109,4 +110,11 @@ func capitalized(title string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// GoesBy reports whether a file that is named for one title can be the show's that has
+// this title and these aliases.
+func GoesBy(named, title string, aliases []string) bool {
+	c := newClaim(named, 0)
+	return slices.Contains(titleKeys(Work{Type: fact.TVShow, Title: title, Aliases: aliases}, []claim{c}), c.key)
 }

@@ -1,4 +1,4 @@
-package smm
+package scan
 
 import (
 	"bytes"
@@ -16,21 +16,24 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/folderkit/folderkit/smm/internal/fact"
+	"github.com/folderkit/folderkit/smm/medianame"
 )
 
 // maxNFO is how much of an .nfo file is read. One with a long cast has 100 KB.
 const maxNFO = 1 << 20
 
-// An nfo is what an .nfo file says. What it lacks, or garbles, is zero.
-type nfo struct {
-	kind     Type // TVShow or Movie, if it describes a whole show or film
-	title    string
-	original string // the title in the language in which it was made
-	year     int
-	ids      IDs
+// An NFO is what an .nfo file says. What it lacks, or garbles, is zero.
+type NFO struct {
+	Kind     fact.Type // TVShow or Movie, if it describes a whole show or film
+	Title    string
+	Original string // the title in the language in which it was made
+	Year     int
+	IDs      medianame.IDs
 
-	show     string    // whose episodes these are
-	episodes []Episode // Season is NoSeason for one that has only a title
+	Show     string         // whose episodes these are
+	Episodes []fact.Episode // Season is fact.NoSeason for one that has only a title
 }
 
 // nfoElement is a <tvshow>, a <movie> or an <episodedetails>. Numbers are read as
@@ -66,7 +69,7 @@ var (
 
 // parseNFO reads XML, a link to a database, XML and then a link, or a release
 // group's text art with a link somewhere in it.
-func parseNFO(data []byte) (n nfo) {
+func parseNFO(data []byte) (n NFO) {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(declaredEncoding(data).NewDecoder()), data)
 	d := xml.NewDecoder(bytes.NewReader(text))
 	d.Strict, d.Entity = false, xml.HTMLEntity
@@ -87,17 +90,17 @@ func parseNFO(data []byte) (n nfo) {
 		err = d.DecodeElement(&e, &start)
 		if root == "episodedetails" {
 			n.addEpisodes(e)
-		} else if n.kind == "" {
-			n.describe(Type(root), e)
+		} else if n.Kind == "" {
+			n.describe(fact.Type(root), e)
 		}
 		if err != nil {
 			// Some of a file's episodes would pass for all of them.
-			n.episodes = nil
+			n.Episodes = nil
 			return n
 		}
 		rest = text[d.InputOffset():]
 	}
-	n.ids = firstIDs(n.ids, linkedIDs(rest))
+	n.IDs = n.IDs.Or(linkedIDs(rest))
 	return n
 }
 
@@ -111,15 +114,15 @@ func declaredEncoding(data []byte) encoding.Encoding {
 	return unicode.UTF8
 }
 
-func (n *nfo) describe(kind Type, e nfoElement) {
-	n.kind = kind
-	n.title, n.year = cutYear(legible(e.Title))
-	n.original, _ = cutYear(legible(e.Original))
+func (n *NFO) describe(kind fact.Type, e nfoElement) {
+	n.Kind = kind
+	n.Title, n.Year = fact.CutYear(legible(e.Title))
+	n.Original, _ = fact.CutYear(legible(e.Original))
 	for _, date := range []string{e.Premiered, e.Year} {
 		// In whatever order a date is written, only its year has four digits.
 		for digits := range strings.FieldsFuncSeq(date, func(r rune) bool { return r < '0' || r > '9' }) {
-			if year := nfoNumber(digits); isYear(year) {
-				n.year = year
+			if year := nfoNumber(digits); fact.IsYear(year) {
+				n.Year = year
 				break
 			}
 		}
@@ -128,33 +131,33 @@ func (n *nfo) describe(kind Type, e nfoElement) {
 	for _, u := range e.Unique {
 		unique[strings.ToLower(strings.TrimSpace(u.Type))] = u.ID
 	}
-	ids := func(tmdb, tvdb, imdb string) IDs {
-		return wellFormed(IDs{TMDB: strings.TrimSpace(tmdb), TVDB: strings.TrimSpace(tvdb), IMDB: strings.TrimSpace(imdb)})
+	ids := func(tmdb, tvdb, imdb string) medianame.IDs {
+		return medianame.IDs{TMDB: tmdb, TVDB: tvdb, IMDB: imdb}.WellFormed()
 	}
 	// A bare <id> does not name its database, and only IMDb's can be told by sight.
-	n.ids = firstIDs(ids(unique["tmdb"], unique["tvdb"], unique["imdb"]), ids(e.TMDB, e.TVDB, cmp.Or(e.IMDB, e.ShowIMDB, e.ID)))
+	n.IDs = ids(unique["tmdb"], unique["tvdb"], unique["imdb"]).Or(ids(e.TMDB, e.TVDB, cmp.Or(e.IMDB, e.ShowIMDB, e.ID)))
 }
 
 // longestRun is the most episodes that one video is believed to hold.
 const longestRun = 100
 
-func (n *nfo) addEpisodes(e nfoElement) {
-	n.show = cmp.Or(n.show, legible(e.Show))
-	first := Episode{Season: nfoNumber(e.Season), Episode: nfoNumber(e.Episode), Title: legible(e.Title)}
+func (n *NFO) addEpisodes(e nfoElement) {
+	n.Show = cmp.Or(n.Show, legible(e.Show))
+	first := fact.Episode{Season: nfoNumber(e.Season), Episode: nfoNumber(e.Episode), Title: legible(e.Title)}
 	last := max(first.Episode, nfoNumber(e.Last))
-	if !isEpisode(first.Season, first.Episode) || last-first.Episode >= longestRun {
-		first.Season, first.Episode, last = NoSeason, 0, 0
+	if !fact.IsEpisode(first.Season, first.Episode) || last-first.Episode >= longestRun {
+		first.Season, first.Episode, last = fact.NoSeason, 0, 0
 	}
-	for ; first.Episode <= last && len(n.episodes) < longestRun; first.Episode++ {
-		n.episodes = append(n.episodes, first)
+	for ; first.Episode <= last && len(n.Episodes) < longestRun; first.Episode++ {
+		n.Episodes = append(n.Episodes, first)
 	}
 }
 
-// numbers returns the episodes that the file gives, if they are all of one season.
-func (n *nfo) numbers() (season int, episodes []int) {
-	for _, e := range n.episodes {
-		if season = e.Season; season == NoSeason || season != n.episodes[0].Season {
-			return NoSeason, nil
+// Numbers returns the episodes that the file gives, if they are all of one season.
+func (n *NFO) Numbers() (season int, episodes []int) {
+	for _, e := range n.Episodes {
+		if season = e.Season; season == fact.NoSeason || season != n.Episodes[0].Season {
+			return fact.NoSeason, nil
 		}
 		episodes = append(episodes, e.Episode)
 	}
@@ -173,24 +176,24 @@ func nfoNumber(text string) int {
 
 // legible drops a title that lost letters to an encoding which the file does not declare.
 func legible(title string) string {
-	if len(title) > maxTitle || strings.ContainsRune(title, utf8.RuneError) {
+	if len(title) > fact.MaxTitle || strings.ContainsRune(title, utf8.RuneError) {
 		return ""
 	}
 	return strings.Join(strings.Fields(title), " ")
 }
 
 // linkedIDs returns the IDs in a text's links, unless they lead to several titles.
-func linkedIDs(text []byte) (ids IDs) {
+func linkedIDs(text []byte) (ids medianame.IDs) {
 	text = bytes.ToLower(text)
 	if !bytes.Contains(text, []byte("db.")) {
 		return ids // in every database's address, and far cheaper to look for
 	}
 	for _, m := range databaseLink().FindAllSubmatch(text, -1) {
-		link := IDs{TMDB: string(m[1]), TVDB: string(m[2]), IMDB: string(m[3])}
-		if firstIDs(ids, link) != firstIDs(link, ids) {
-			return IDs{}
+		link := medianame.IDs{TMDB: string(m[1]), TVDB: string(m[2]), IMDB: string(m[3])}
+		if ids.Contradicts(link) {
+			return medianame.IDs{}
 		}
-		ids = firstIDs(ids, link)
+		ids = ids.Or(link)
 	}
-	return wellFormed(ids)
+	return ids.WellFormed()
 }

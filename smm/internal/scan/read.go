@@ -1,0 +1,233 @@
+package scan
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/folderkit/folderkit/smm/disk"
+	"github.com/folderkit/folderkit/smm/internal/skip"
+	"github.com/folderkit/folderkit/smm/medianame"
+)
+
+// maxDepth stops a scan of a filesystem that nests without end.
+const maxDepth = 256
+
+// A reader fills a tree.
+type reader struct {
+	*Tree
+	exclude func(rel string) bool
+	nfos    map[string]*NFO // to be read, by path
+}
+
+// Read lists every folder below dir, which is resolved, and reads the .nfo files. It asks
+// nothing else about any file.
+//
+// exclude, which may be nil, is given each file's and folder's path with no "/" at its end.
+// What it refuses is not entered or renamed, but still holds its name.
+func Read(ctx context.Context, view *disk.View, dir string, exclude func(rel string) bool) (*Tree, error) {
+	if _, err := view.Entries(dir); err != nil {
+		return nil, err
+	}
+	r := reader{Tree: Empty(view, dir), exclude: exclude, nfos: map[string]*NFO{}}
+	// A level at a time, so that the waits for a slow disk overlap.
+	for level, depth := []string{""}, 0; len(level) > 0; depth++ {
+		dirs := make([]string, len(level))
+		for i, dir := range level {
+			dirs[i] = r.Abs(dir)
+		}
+		view.Preload(dirs)
+		var next []string
+		for i, dir := range level {
+			entries, err := view.Entries(dirs[i])
+			if err != nil || depth > maxDepth {
+				r.Unreadable = append(r.Unreadable, dir)
+				r.pass(strings.TrimSuffix(dir, "/"), skip.Unreadable, "the folder cannot be read; check its permissions")
+				continue
+			}
+			next = append(next, r.addFolder(dir, entries)...)
+		}
+		level = next
+	}
+	r.readNFOs(ctx)
+	return r.Tree, ctx.Err()
+}
+
+func (r *reader) pass(rel string, code skip.Code, reason string) {
+	r.Passed = append(r.Passed, skip.File{Path: rel, Why: skip.Why{Code: code, Reason: reason}})
+}
+
+func (r *reader) excluded(dir, name string) bool { return r.exclude != nil && r.exclude(dir+name) }
+
+// addFolder sorts out one folder's entries, and returns the subfolders to enter.
+func (r *reader) addFolder(dir string, entries []disk.Entry) (subfolders []string) {
+	entries = slices.Clone(entries)
+	slices.SortFunc(entries, func(a, b disk.Entry) int { return strings.Compare(a.Name, b.Name) })
+	r.Folders[dir] = &Folder{Entries: entries, NFO: noNFO}
+
+	downloading := map[string]bool{}
+	for _, e := range entries {
+		if isUnfinishedVideo(e.Name) {
+			downloading[disk.Stem(disk.Stem(e.Name))] = true
+		}
+	}
+	byStem := map[string]*Video{}
+	for _, e := range entries {
+		if e.Kind == disk.Link {
+			r.Links = append(r.Links, r.Abs(dir+e.Name))
+		}
+		switch {
+		case e.Kind == disk.FolderLink:
+			r.pass(dir+e.Name, skip.Link, "it is a link to a folder, and those are not entered")
+		case e.Kind == disk.Folder:
+			if r.isEntered(dir, e.Name) {
+				subfolders = append(subfolders, dir+e.Name+"/")
+			}
+		case r.isRegularVideo(dir, e.Name, downloading):
+			r.addVideo(dir, e, byStem)
+		}
+	}
+	owned := map[string]bool{}
+	for _, sidecar := range disk.Sidecars(entries) {
+		owned[sidecar.Name] = true
+		if v := byStem[disk.Fold(disk.Stem(sidecar.Videos[0]))]; v != nil {
+			r.addSidecar(v, sidecar)
+		}
+	}
+	for _, e := range entries {
+		if e.Kind.IsFile() && !owned[e.Name] && !strings.HasPrefix(e.Name, ".") && !r.excluded(dir, e.Name) {
+			r.addOther(dir, e)
+		}
+	}
+	return subfolders
+}
+
+func (r *reader) isEntered(dir, name string) bool {
+	if medianame.Classify(name+"/") == medianame.Litter {
+		return false
+	}
+	if r.excluded(dir, name) {
+		r.pass(dir+name, skip.Excluded, "it is excluded")
+		r.noteExtras(dir)
+		return false
+	}
+	return true
+}
+
+func isUnfinishedVideo(name string) bool {
+	return medianame.IsUnfinished(name) && medianame.IsVideo(disk.Stem(name))
+}
+
+var kindCodes = map[medianame.Kind]skip.Code{
+	medianame.Sample: skip.Sample, medianame.Extra: skip.Extra, medianame.Unfinished: skip.Unfinished, medianame.Disc: skip.Disc,
+}
+
+// isRegularVideo also notes why a video is not.
+func (r *reader) isRegularVideo(dir, name string, downloading map[string]bool) bool {
+	if !medianame.IsVideo(name) && !isUnfinishedVideo(name) {
+		return false
+	}
+	kind := medianame.Classify(dir + name)
+	if kind == medianame.Regular && downloading[disk.Stem(name)] {
+		kind = medianame.Unfinished // some programs write to the final name, and keep their notes beside it
+	}
+	switch {
+	case kind == medianame.Litter:
+		return false
+	case kind != medianame.Regular:
+		r.pass(dir+name, kindCodes[kind], kind.Reason())
+	case isHidden(dir) || isHidden(name):
+		r.pass(dir+name, skip.Hidden, "it is hidden")
+	case r.excluded(dir, name):
+		r.pass(dir+name, skip.Excluded, "it is excluded")
+	default:
+		return true
+	}
+	if kind != medianame.Sample {
+		r.noteExtras(dir)
+	}
+	return false
+}
+
+// isHidden does not count a title that starts with an ellipsis.
+func isHidden(rel string) bool {
+	for name := range strings.SplitSeq(rel, "/") {
+		if strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "...") {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) noteExtras(dir string) {
+	for dir := range Upward(dir) {
+		r.Folders[dir].HasExtras = true
+	}
+}
+
+func (r *reader) addVideo(dir string, e disk.Entry, byStem map[string]*Video) {
+	key := disk.Fold(disk.Stem(e.Name))
+	v := byStem[key]
+	if v == nil {
+		v = &Video{Dir: dir, Stem: disk.Stem(e.Name), NFO: noNFO}
+		byStem[key] = v
+		r.Videos = append(r.Videos, v)
+	}
+	v.Files = append(v.Files, e)
+}
+
+func (r *reader) addSidecar(v *Video, sidecar disk.Sidecar) {
+	v.Sidecars = append(v.Sidecars, sidecar)
+	if v.NFO == noNFO && strings.EqualFold(sidecar.Suffix, ".nfo") {
+		v.NFO = r.queueNFO(v.Dir + sidecar.Name)
+	}
+}
+
+// addOther notes a file that is no video's sidecar.
+func (r *reader) addOther(dir string, e disk.Entry) {
+	name, folder := strings.ToLower(e.Name), r.Folders[dir]
+	if (name == "movie.nfo" || name == "tvshow.nfo" && dir == "") && folder.NFO == noNFO {
+		folder.NFO = r.queueNFO(dir + e.Name)
+	}
+	switch path.Ext(name) {
+	case ".nfo", ".jpg", ".jpeg", ".png", ".webp", ".tbn":
+		above, own := path.Split(strings.TrimSuffix(dir, "/"))
+		if strings.EqualFold(own, "extrafanart") || strings.EqualFold(own, "extrathumbs") {
+			folder, e.Name = r.Folders[above], own+"/"+e.Name
+		}
+		if name != "tvshow.nfo" {
+			folder.Artwork = append(folder.Artwork, e)
+		}
+	case ".srt", ".ass", ".ssa", ".sub", ".idx", ".sup", ".vtt":
+		r.Tracks = append(r.Tracks, File{dir, e})
+	case ".mp3", ".flac", ".m4a", ".m4b", ".aac", ".ogg", ".opus", ".wav", ".wma", ".aif", ".aiff", ".ape", ".wv", ".dsf":
+		if disk.Stem(name) == "theme" {
+			folder.Artwork = append(folder.Artwork, e)
+		} else {
+			r.Songs = append(r.Songs, dir+e.Name)
+		}
+	}
+}
+
+func (r *reader) queueNFO(rel string) *NFO {
+	r.nfos[rel] = &NFO{}
+	return r.nfos[rel]
+}
+
+func (r *reader) readNFOs(ctx context.Context) {
+	var g errgroup.Group
+	g.SetLimit(disk.Overlap)
+	for rel, n := range r.nfos {
+		if ctx.Err() != nil {
+			break
+		}
+		g.Go(func() error {
+			*n = r.ReadNFO(rel)
+			return nil
+		})
+	}
+	_ = g.Wait()
+}
