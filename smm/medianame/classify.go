@@ -1,21 +1,32 @@
 package medianame
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // IsVideo reports whether a file's name has the extension of a video.
 func IsVideo(name string) bool { return isVideoExtension(extension(name)) }
 
 // IsUnfinished reports whether a file's name has the extension of a download in
 // progress, which its program would lose track of if it moved.
-func IsUnfinished(name string) bool {
-	return oneOf(extension(name), "part", "partial", "crdownload", "download", "!qb", "!ut", "!bt", "bc!", "aria2", "filepart")
+func IsUnfinished(name string) bool { return isUnfinishedExtension(extension(name)) }
+
+// CutUnfinished returns the name that a download in progress will have, or that the
+// notes of its program are about: "X" for "X.part" or "X.aria2". X may be a folder.
+func CutUnfinished(name string) (target string, ok bool) {
+	if !IsUnfinished(name) {
+		return name, false
+	}
+	return name[:strings.LastIndexByte(name, '.')], true
 }
 
-// IsSubtitleLabel reports whether a word in a subtitle's name gives its language or
-// its kind, as "English" and "forced" do.
-func IsSubtitleLabel(word string) bool {
-	n := newName(word)
-	return len(n.tokens) == 1 && (n.at(0).is(language) || oneOf(n.at(0).text, "english", "forced", "sdh", "hi", "cc", "default"))
+func isUnfinishedExtension(ext string) bool {
+	switch ext {
+	case "part", "partial", "crdownload", "download", "!qb", "!ut", "!bt", "bc!", "aria2", "filepart", "ytdl", "xltd":
+		return true
+	}
+	return false
 }
 
 func isVideoExtension(ext string) bool {
@@ -30,7 +41,7 @@ func isVideoExtension(ext string) bool {
 
 // isCompanionExtension covers the other files that are named after a video.
 func isCompanionExtension(ext string) bool {
-	return oneOf(ext, "srt", "ass", "ssa", "sub", "idx", "sup", "vtt", "smi", "nfo", "jpg", "jpeg", "png", "nzb", "torrent")
+	return isSubtitleExtension(ext) || isAudioTrackExtension(ext) || oneOf(ext, "nfo", "jpg", "jpeg", "png", "nzb", "torrent")
 }
 
 // A Kind says what a path is to a media server.
@@ -69,12 +80,8 @@ func (k Kind) Reason() string {
 // a folder's path with a separator.
 func Classify(path string) Kind {
 	kind := Regular
-	rest, file := "", ""
-	if i := strings.LastIndexAny(path, `/\`); i >= 0 {
-		rest, file = path[:i], path[i+1:]
-	} else {
-		file = path
-	}
+	cut := lastSeparator(path) + 1
+	rest, file := path[:cut], path[cut:]
 	for folder := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r == '/' || r == '\\' }) {
 		kind = max(kind, classifyFolder(strings.ToLower(folder)))
 	}
@@ -89,7 +96,7 @@ func classifyFolder(lower string) Kind {
 		return Litter
 	case "video_ts", "audio_ts", "hvdvd_ts", "bdmv", "aacs":
 		return Disc
-	case "incomplete", ".incomplete":
+	case "incomplete", ".incomplete", ".unwanted":
 		return Unfinished
 	case "sample", "samples", "!sample":
 		return Sample
@@ -113,60 +120,20 @@ func classifyFolder(lower string) Kind {
 }
 
 func classifyFile(file string) Kind {
-	lower := strings.ToLower(file)
-	ext := extension(lower)
+	ext := extension(file)
 	switch {
-	case strings.HasPrefix(lower, "._"), oneOf(lower, ".ds_store", "thumbs.db", "desktop.ini"):
+	case strings.HasPrefix(file, "._"), equalsAny(file, ".ds_store", "thumbs.db", "desktop.ini"):
 		return Litter
-	case oneOf(ext, "ifo", "bup", "bdmv", "mpls", "clpi"), ext == "vob" && (lower == "video_ts.vob" || strings.HasPrefix(lower, "vts_")):
+	case oneOf(ext, "ifo", "bup", "bdmv", "mpls", "clpi"):
 		return Disc
-	case IsUnfinished(file):
+	case ext == "vob" && (strings.EqualFold(file, "video_ts.vob") || strings.EqualFold(file[:4], "vts_")):
+		return Disc
+	case isUnfinishedExtension(ext):
 		return Unfinished
-	case len(file) > maxName:
-		return Regular
 	}
-	stem, _ := splitPath(file)
-	return newName(stem).kind()
+	return stemKind(stemOf(file))
 }
 
-// kind tells a sample or an extra from a title that holds the same word, as
-// "The Sample" and "Trailer Park Boys" do, by where the word stands.
-func (n *name) kind() Kind {
-	last := len(n.tokens) - 1
-	if n.at(last).digits == 1 || n.at(last).digits == 2 && n.at(last).glued() {
-		last--
-	}
-	afterTags := false
-	for i := 0; i <= last; i++ {
-		t := n.at(i)
-		if t.is(tag) && i >= n.first {
-			afterTags = true
-		}
-		alone := i == 0 && last == 0 || t.opens() && n.closes(i)
-		suffix := i == last && t.gap == "-" // how Plex and Jellyfin mark extras
-		// What ends "Show - S01E02 - Free Sample" is the episode's title.
-		loose := i == last && !n.at(i-1).is(binder) && (!n.spaced || n.at(i-1).year() || t.dashed() && !n.numbered())
-		switch t.text {
-		case "sample":
-			if alone || suffix || loose || afterTags || i == 0 && n.at(1).gap == "-" {
-				return Sample
-			}
-		case "trailer", "teaser", "featurette", "behindthescenes", "deletedscene":
-			if alone || suffix || loose || afterTags || i > 0 && n.at(i-1).year() && n.at(i+1).is(tag) {
-				return Extra
-			}
-		case "deleted", "interview", "scene", "short", "clip", "other", "extra":
-			if suffix && n.spelled(i) == t.text {
-				return Extra
-			}
-		case "ncop", "nced", "creditless":
-			return Extra
-		}
-	}
-	return Regular
-}
-
-// numbered reports whether the name has an unmistakable episode number or date.
-func (n *name) numbered() bool {
-	return seasonEpisode(n, clues{}).found() || cross(n, clues{}).found() || airDate(n, clues{}).found()
+func equalsAny(name string, others ...string) bool {
+	return slices.ContainsFunc(others, func(other string) bool { return len(name) == len(other) && strings.EqualFold(name, other) })
 }

@@ -1,6 +1,7 @@
 package medianame_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -29,6 +30,68 @@ var readers = map[string]func(input string) string{
 	"films.txt":    func(input string) string { return fields(medianame.ParseFilm(input)) },
 	"folders.txt":  func(input string) string { return fields(medianame.ParseFolder(input)) },
 	"kinds.txt":    func(input string) string { return fmt.Sprintf("%q", medianame.Classify(input).Reason()) },
+	"titles.txt":   readTitle,
+	"tracks.txt":   readTrack,
+	"written.txt":  rewrite,
+}
+
+// readTitle takes a title, or two to compare.
+func readTitle(input string) string {
+	if a, b, ok := strings.Cut(input, " :: "); ok {
+		return fmt.Sprint(medianame.SameTitle(a, b))
+	}
+	var title struct {
+		Capitalized, Country, Before string
+		Part                         int
+	}
+	title.Capitalized = medianame.Capitalize(input)
+	_, title.Country = medianame.CutCountry(input)
+	if before, part := medianame.CutPart(input); part > 0 {
+		title.Before, title.Part = before, part
+	}
+	return fields(title)
+}
+
+// readTrack takes a stem, or a folder's name and a slash.
+func readTrack(input string) string {
+	if folder, ok := strings.CutSuffix(input, "/"); ok {
+		labels, holdsTracks := medianame.TrackFolder(folder)
+		return fmt.Sprintf("%q %v", labels, holdsTracks)
+	}
+	rest, labels := medianame.CutLabels(input)
+	return fmt.Sprintf("%q + %q, or all as labels %q", rest, labels, medianame.Labels(input))
+}
+
+// rewrite takes a scheme, which may be "any", and a path. A Jellyfin film in a folder is one of
+// several versions there. "+ Title" after an episode's path is its title in a list.
+func rewrite(input string) string {
+	name, path, _ := strings.Cut(input, " :: ")
+	path, listed, _ := strings.Cut(path, " + ")
+	folder, file := "", path
+	if i := strings.LastIndexByte(path, '/'); i >= 0 {
+		folder, file = path[:i], path[i+1:]
+	}
+	scheme, stem := medianame.Scheme(strings.TrimPrefix(name, "any")), strings.TrimSuffix(file, ".mkv")
+	e, f := medianame.ParseEpisode(path, ""), medianame.ParseFilm(path)
+	e.Title = cmp.Or(e.Title, listed)
+	var err error
+	switch isFilm := f.Year != 0; {
+	case isFilm && f.Right:
+		stem, err = scheme.KeepFilm(stem, f, folder, len(".mkv"))
+	case isFilm:
+		stem, err = scheme.FilmStem(f, len(".mkv"))
+	case e.Right:
+		stem, err = scheme.KeepEpisode(stem, e, len(".mkv"))
+	default:
+		stem, err = scheme.EpisodeStem(e, len(".mkv"))
+	}
+	switch {
+	case err != nil:
+		return err.Error()
+	case stem+".mkv" == file:
+		return "="
+	}
+	return stem
 }
 
 func parseEpisode(input string) medianame.Episode {
@@ -69,6 +132,21 @@ func isInput(line string) bool {
 	return line != "" && !strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, "== ")
 }
 
+// inputs returns a file's inputs without their readings.
+func inputs(t testing.TB, file string) (all []string) {
+	for _, line := range corpusLines(t, file) {
+		if isInput(line) {
+			all = append(all, inputOf(line))
+		}
+	}
+	return all
+}
+
+func inputOf(line string) string {
+	input, _, _ := strings.Cut(line, strings.TrimRight(arrow, " "))
+	return input
+}
+
 func TestCorpus(t *testing.T) {
 	for file, read := range readers {
 		lines := corpusLines(t, file)
@@ -76,7 +154,7 @@ func TestCorpus(t *testing.T) {
 			if !isInput(line) {
 				continue
 			}
-			input, _, _ := strings.Cut(line, strings.TrimRight(arrow, " "))
+			input := inputOf(line)
 			lines[i] = strings.TrimSpace(input + arrow + read(input))
 			if lines[i] != line && !*update {
 				t.Errorf("%s:%d\n was %s\n now %s", file, i+1, line, lines[i])

@@ -1,10 +1,6 @@
 package medianame
 
-import (
-	"fmt"
-	"strings"
-	"time"
-)
+import "time"
 
 // airDate reads a date whose year is written in full.
 func airDate(n *name, _ clues) match {
@@ -14,7 +10,7 @@ func airDate(n *name, _ clues) match {
 		if m.date != "" {
 			return m
 		}
-		if !unsure.found() {
+		if m.found() {
 			unsure = m
 		}
 	}
@@ -22,66 +18,118 @@ func airDate(n *name, _ clues) match {
 }
 
 func (n *name) dateAt(i int) match {
-	a, b, c := n.at(i), n.at(i+1), n.at(i+2)
-	if a.is(tag) || a.glued() && n.at(i-1).is(episodeWord|seasonWord) {
+	switch t := n.at(i); {
+	case t.is(monthWord):
+		return n.monthFirst(i)
+	case !t.count(8), t.glued() && n.at(i-1).is(episodeWord|seasonWord): // "S2020.01.31", "E01.02.2020"
+		return match{}
+	case t.digits == 8:
+		return dateMatch(i, i+1, t.value/10000, t.value/100%100, t.value%100)
+	case t.year():
+		return n.yearFirst(i)
+	case t.digits > 2:
+		return match{}
+	case n.threeNumbers(i):
+		return n.yearLast(i)
+	}
+	return n.dayFirst(i)
+}
+
+// threeNumbers reports whether one and the same sign joins a short number and a third to token i.
+func (n *name) threeNumbers(i int) bool {
+	second, third := n.at(i+1), n.at(i+2)
+	return second.count(2) && third.count(4) && len(second.gap) == 1 && second.gap == third.gap
+}
+
+// yearFirst reads 2020-01-31, 2020 Jan 31 and 2020年1月31日.
+func (n *name) yearFirst(i int) match {
+	year, second, third := n.at(i).value, n.at(i+1), n.at(i+2)
+	switch {
+	case second.text == "年" && n.at(i+5).text == "日":
+		return dateMatch(i, i+6, year, third.value, n.at(i+4).value)
+	case second.is(monthWord):
+		return dateMatch(i, i+3, year, months()[second.text], third.value)
+	case !n.threeNumbers(i), third.digits > 2:
 		return match{}
 	}
-	short := func(t *token) bool { return t.digits == 1 || t.digits == 2 }
-	even := len(b.gap) == 1 && b.gap == c.gap && !c.is(tag)
-	switch {
-	case a.digits == 8:
-		return dateMatch(i, i+1, a.value/10000, a.value/100%100, a.value%100)
-	case a.year() && short(b) && short(c) && even:
-		if b.value > 12 {
-			b, c = c, b
-		}
-		if m := dateMatch(i, i+3, a.value, b.value, c.value); m.found() || c.digits == 1 || a.gap == "(" {
-			return m
-		}
-		return doubt(i, i+3, n.quote(i, i+3)+" looks like a date, and there is no such day")
-	case a.digits == 2 && b.digits == 2 && c.digits == 2 && even && b.gap != " " && !n.at(i+3).year() && b.value != a.value+1 && min(a.value, b.value) <= 12:
-		return doubt(i, i+3, n.quote(i, i+3)+" looks like a date, and does not show which number is the year")
-	case a.year() && b.text == "年" && n.at(i+3).text == "月" && n.at(i+5).text == "日":
-		return dateMatch(i, i+6, a.value, c.value, n.at(i+4).value)
-	case a.year() && month(b.text) > 0 && short(c):
-		return dateMatch(i, i+3, a.value, month(b.text), c.value)
-	case short(a) && short(b) && c.year() && even && !a.glued():
-		dayFirst, monthFirst := dateMatch(i, i+3, c.value, b.value, a.value), dateMatch(i, i+3, c.value, a.value, b.value)
-		if dayFirst.found() && monthFirst.found() && a.value != b.value {
-			return doubt(i, i+3, "the date "+n.quote(i, i+3)+" may have the day or the month first")
-		}
-		if dayFirst.found() {
-			return dayFirst
-		}
-		return monthFirst
-	case short(a):
-		j := i + 1
-		if b.glued() && ordinal(b.text) {
-			j++
-		}
-		if n.at(j + 1).year() {
-			return dateMatch(i, j+2, n.at(j+1).value, month(n.at(j).text), a.value)
-		}
-	case short(b):
-		j := i + 2
-		if c.glued() && ordinal(c.text) {
-			j++
-		}
-		if n.at(j).year() {
-			return dateMatch(i, j+1, n.at(j).value, month(a.text), b.value)
-		}
+	month, day := second.value, third.value
+	if month > 12 { // "2020.31.01"
+		month, day = day, month
 	}
-	return match{}
+	if m := dateMatch(i, i+3, year, month, day); m.found() || third.digits == 1 {
+		return m
+	}
+	return n.doubt(i, i+3, UnclearDate, "looks like a date, and there is no such day")
+}
+
+// yearLast reads 31-01-2020 and 01-31-2020.
+func (n *name) yearLast(i int) match {
+	first, second, year := n.at(i), n.at(i+1), n.at(i+2)
+	if !year.year() {
+		if n.isShortYearDate(i) {
+			return n.doubt(i, i+3, UnclearDate, "looks like a date, and does not show which number is the year")
+		}
+		return match{}
+	}
+	dayFirst := dateMatch(i, i+3, year.value, second.value, first.value)
+	monthFirst := dateMatch(i, i+3, year.value, first.value, second.value)
+	switch {
+	case !dayFirst.found():
+		return monthFirst
+	case monthFirst.found() && monthFirst.date != dayFirst.date:
+		m := n.doubt(i, i+3, UnclearDate, "may have the day or the month first")
+		m.reason = "the date " + m.reason
+		return m
+	}
+	return dayFirst
+}
+
+// isShortYearDate reports whether the three numbers at token i are like 31.01.20.
+func (n *name) isShortYearDate(i int) bool {
+	first, second := n.at(i), n.at(i+1)
+	switch {
+	case first.digits+second.digits+n.at(i+2).digits != 6, second.gap == " ":
+		return false
+	case second.value == first.value+1: // "01-02-03" is three episodes
+		return false
+	}
+	return min(first.value, second.value) <= 12
+}
+
+// dayFirst reads "31st Jan 2020" and "31 de enero de 2020".
+func (n *name) dayFirst(i int) match {
+	if !n.has(monthWord) {
+		return match{}
+	}
+	month := n.skip(i+1, ordinalWord|ofWord)
+	year := n.skip(month+1, ofWord)
+	return dateMatch(i, year+1, n.at(year).value, months()[n.at(month).text], n.at(i).value)
+}
+
+// monthFirst reads "January 31st, 2020".
+func (n *name) monthFirst(i int) match {
+	year := n.skip(i+2, ordinalWord)
+	return dateMatch(i, year+1, n.at(year).value, months()[n.at(i).text], n.at(i+1).value)
+}
+
+// skip returns the first index from i on whose token does not have the class.
+func (n *name) skip(i int, c class) int {
+	for n.at(i).is(c) {
+		i++
+	}
+	return i
 }
 
 // shortDate reads YYMMDD, as Korean and Japanese broadcasts are named.
 func shortDate(n *name, _ clues) match {
 	for i := n.from; i < len(n.tokens); i++ {
-		if t := n.at(i); t.digits == 6 && t.value < 400000 && !t.glued() && !n.at(i+1).glued() && !n.doubleCode(i).found() {
-			m := dateMatch(i, i+1, 2000+t.value/10000, t.value/100%100, t.value%100)
-			m.marked = false // scrambled names hold six digits too
-			return m
+		t := n.at(i)
+		if t.digits != 6 || t.value >= 400000 || n.wordEnd(i)-n.wordStart(i) > 1 || n.doubleCode(i).found() {
+			continue
 		}
+		m := dateMatch(i, i+1, 2000+t.value/10000, t.value/100%100, t.value%100)
+		m.marked = false // scrambled names hold six digits too
+		return m
 	}
 	return match{}
 }
@@ -90,23 +138,14 @@ func dateMatch(start, end, year, month, day int) match {
 	if !validDate(year, month, day) {
 		return match{}
 	}
-	return match{start: start, end: end, marked: true, date: fmt.Sprintf("%d-%02d-%02d", year, month, day)}
+	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	return match{start: start, end: end, marked: true, date: date.Format(time.DateOnly)}
 }
 
 func validDate(year, month, day int) bool {
-	return year >= 1900 && year < 2100 && month >= 1 && month <= 12 &&
-		time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Day() == day
-}
-
-// month returns the number of a month's English name, whole or shortened, or 0.
-func month(word string) int {
-	if len(word) < 3 {
-		return 0
+	if year < 1900 || year >= 2100 {
+		return false
 	}
-	for m := time.January; m <= time.December; m++ {
-		if name := m.String(); len(word) <= len(name) && strings.EqualFold(name[:len(word)], word) {
-			return int(m)
-		}
-	}
-	return 0
+	_, m, d := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Date()
+	return int(m) == month && d == day
 }

@@ -5,35 +5,6 @@ import (
 	"unicode"
 )
 
-// editionAt returns the edition that starts at token i and the index after it,
-// which is i if there is none.
-func (n *name) editionAt(i int) (string, int) {
-	t := n.at(i)
-	end := i + 1
-	if t.number() && n.at(end).glued() && ordinal(n.at(end).text) && n.at(end+1).text == "anniversary" {
-		label, after := n.editionAt(end + 1)
-		return t.text + n.at(end).text + " " + label, after
-	}
-	label, alone := editionWord(t.text)
-	if label == "" || t.glued() {
-		return "", i
-	}
-	if n.at(end).text == "s" && n.at(end).gap != "" {
-		end++
-	}
-	for oneOf(n.at(end).text, "collectors", "directors") && n.at(end).near() {
-		more, _ := editionWord(n.at(end).text)
-		label, end = label+" "+more, end+1
-	}
-	if noun := n.at(end).text; oneOf(noun, "cut", "edition", "version", "collection", "matte", "fassung") && !n.at(end).dashed() {
-		return label + " " + strings.ToUpper(noun[:1]) + noun[1:], end + 1
-	}
-	if alone {
-		return label, end
-	}
-	return "", i
-}
-
 // editionWord returns the spelling of a word that starts an edition, and
 // whether it is one without "Cut" or "Edition" after it.
 func editionWord(word string) (label string, alone bool) {
@@ -44,22 +15,74 @@ func editionWord(word string) (label string, alone bool) {
 		return "Collector's", false
 	case "imax":
 		return "IMAX", true
-	case "extended", "unrated", "uncut", "theatrical", "remastered", "criterion", "redux", "despecialized", "kinofassung", "langfassung":
+	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "restored", "criterion", "redux",
+		"despecialized", "colorized", "workprint", "kinofassung", "langfassung":
 		alone = true
 	case "final", "special", "ultimate", "limited", "deluxe", "definitive", "anniversary", "alternate", "alternative",
-		"international", "assembly", "open", "restored", "integral", "diamond", "platinum":
+		"international", "assembly", "open", "integral", "diamond", "platinum", "fan":
 	default:
 		return "", false
 	}
-	return strings.ToUpper(word[:1]) + word[1:], alone
+	return capitalizeWord(word), alone
 }
 
-// plainEdition reports whether the edition at i could as well end a title.
-func (n *name) plainEdition(i int) bool {
-	return oneOf(n.at(i).text, "redux", "uncut") && !n.tagged()
+func isEditionNoun(word string) bool {
+	return oneOf(word, "cut", "edition", "edit", "version", "collection", "matte", "fassung")
 }
 
-// edition finds the edition among the tokens that follow a title.
+// editionAt returns the known edition that starts at token i and the index after it,
+// which is i if there is none.
+func (n *name) editionAt(i int) (string, int) {
+	t, next := n.at(i), n.at(i+1)
+	switch {
+	case t.glued():
+		return "", i
+	case next.is(ordinalWord) && n.at(i+2).text == "anniversary": // "25th Anniversary"
+		label, end := n.editionAt(i + 2)
+		if end == i+2 {
+			label, end = "Anniversary", i+3
+		}
+		return n.lower[t.start:next.end] + " " + label, end
+	case t.text == "version" && oneOf(next.text, "longue", "integrale"):
+		return "Version " + capitalizeWord(next.text), i + 2
+	case t.text == "2" && next.text == "in" && n.wordEnd(i) == i+3:
+		return n.source(i, i+3), i + 3
+	}
+	return n.editionWords(i)
+}
+
+// editionWords reads "Extended", "Final Cut" and "Ultimate Collector's Edition".
+func (n *name) editionWords(i int) (string, int) {
+	label, alone := editionWord(n.at(i).text)
+	if label == "" {
+		return "", i
+	}
+	end := i + 1
+	if n.at(end).text == "s" { // "Director's"
+		end++
+	}
+	next := n.at(end)
+	if next.dashed() {
+		next = &n.edge
+	}
+	if isEditionNoun(next.text) {
+		return label + " " + capitalizeWord(next.text), end + 1
+	}
+	if alone {
+		return label, end
+	}
+	if more, after := n.editionWords(end); isEditionNoun(n.at(after-1).text) && oneOf(label, "Special", "Ultimate", "Limited", "Deluxe") {
+		return label + " " + more, after
+	}
+	return "", i
+}
+
+func (n *name) startsEdition(i int) bool {
+	_, end := n.editionAt(i)
+	return end > i
+}
+
+// edition finds the edition among the tokens that follow a title, given the index of the year or 0.
 func (n *name) edition(from, year int) string {
 	if _, rest, ok := strings.Cut(n.lower, "{edition-"); ok {
 		start := len(n.lower) - len(rest)
@@ -70,25 +93,65 @@ func (n *name) edition(from, year int) string {
 	if label := n.editionLabel(from, year); label != "" {
 		return label
 	}
-	var labels []string
+	start, end := n.unknownWords(year)
+	edition := ""
 	for i := from; i < len(n.tokens); i++ {
-		if label, end := n.editionAt(i); end > i {
-			labels, i = append(labels, label), end-1
-		} else if n.spelled(i) == "DC" && n.at(i).gap != "-" {
-			labels = append(labels, "Director's Cut")
+		label, after := n.editionAt(i)
+		switch {
+		case i == start && start < end:
+			label, after = strings.Trim(n.text(start, end), "()[]{}"), end
+		case n.spelled(i) == "DC" && n.at(i).gap != "-": // "-DC" is a group
+			label = "Director's Cut"
+		}
+		edition, i = joinWords(edition, label), max(i, after-1)
+	}
+	return joinWords(edition, strings.Join(n.stereo(from), " "))
+}
+
+// unknownWords returns the tokens between the year and the release tags, if some are
+// neither a tag nor a known edition. They may be all that tells two films apart.
+func (n *name) unknownWords(year int) (start, end int) {
+	if year == 0 {
+		return 0, 0
+	}
+	start = year + 1
+	if n.at(year).bracket != 0 { // "(1999, Some Director)"
+		start = n.bracketEnd(year)
+	}
+	start = n.skip(start, checksum)
+	if t := n.at(start); t.is(jargon|language) && !n.startsEdition(start) { // "2013 Telugu Movie"
+		return 0, 0
+	}
+	end = n.wordsEnd(start)
+	for i := start; i < end; i++ {
+		if n.filmPart(i) > 0 || n.isGroupAtEnd(i) {
+			end = i
 		}
 	}
-	return strings.Join(append(labels, n.stereo(from)...), " ")
+	for start < end && n.at(start).is(anyTag) && n.shouted(start) { // "1999.LIMITED.Noir"
+		start++
+	}
+	if n.onlyTags(start, end) {
+		return 0, 0
+	}
+	return start, end
+}
+
+// isGroupAtEnd reports whether token i starts the "-GRP" that ends a name.
+func (n *name) isGroupAtEnd(i int) bool {
+	return n.at(i).gap == "-" && n.wordEnd(i) == len(n.tokens) && (n.shouted(i) || n.at(i-1).year())
 }
 
 // stereo returns "3D" and its layout, such as "HSBS", if they stand at token i or
 // after. Players know from these words alone that a file holds two pictures.
 func (n *name) stereo(i int) (labels []string) {
-	if i >= len(n.tokens) {
+	rest := n.lower[n.at(i).start:]
+	if !strings.Contains(rest, "3d") {
 		return nil
 	}
-	for word := range strings.FieldsFuncSeq(n.lower[n.at(i).start:], func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if word == "3d" && labels == nil || len(labels) == 1 && oneOf(word, "sbs", "hsbs", "fsbs", "tab", "htab", "ftab", "ou", "hou", "mvc") {
+	for word := range strings.FieldsFuncSeq(strings.NewReplacer("half-", "h", "half.", "h").Replace(rest), isSeparator) {
+		isLayout := oneOf(word, "sbs", "hsbs", "fsbs", "tab", "htab", "ftab", "ou", "hou", "mvc")
+		if word == "3d" && labels == nil || isLayout && len(labels) == 1 {
 			labels = append(labels, strings.ToUpper(word))
 		}
 	}
@@ -101,22 +164,27 @@ func (n *name) editionLabel(from, year int) string {
 	if year > 0 && !n.closes(year) {
 		return ""
 	}
-	i := max(from, year+1)
-	for n.at(i).is(checksum) {
-		i++
-	}
-	if t := n.at(i); !strings.HasSuffix(t.gap, " - ") || t.bracket != 0 {
+	i := n.skip(max(from, year+1), checksum)
+	if t := n.at(i); !strings.HasSuffix(t.gap, dash) && !strings.HasSuffix(t.gap, dash+"(") {
 		return ""
 	}
 	end := i
-	for end < len(n.tokens) && (end == i || !n.at(end).dashed()) && n.splitPart(end) == 0 && !n.at(end).is(tag) && (!n.at(end).opens() || n.at(end).bracket == '(') {
+	for end < len(n.tokens) && !n.endsLabel(end) && (end == i || !n.at(end).dashed()) {
 		end++
 	}
-	if n.at(end).is(tag) && !n.at(end).dashed() && !n.at(end).opens() || n.at(i).is(partWord|resolution|source|revision) && n.at(i).text != "" && end <= i+2 {
+	switch after := n.at(end); {
+	case after.is(tag) && after.near(): // "Tide (1999) - HQ BluRay"
+		return ""
+	case n.at(i).is(resolution|source|revision) && end <= i+2, n.filmPart(i) > 0: // "4K", "v2", "Part 2"
 		return ""
 	}
 	if label := n.text(i, end); strings.ContainsFunc(label, unicode.IsLetter) {
 		return label
 	}
 	return ""
+}
+
+func (n *name) endsLabel(i int) bool {
+	t := n.at(i)
+	return t.is(tag) || n.splitPart(i) > 0 || t.opens() && t.bracket != '('
 }

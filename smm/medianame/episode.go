@@ -1,18 +1,13 @@
 package medianame
 
-import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // An Episode is what a path says about an episode of a show. It is placed by
 // a season and episodes, by absolute numbers, or by a date. Episodes with
 // neither HasSeason nor Absolute, as in "03 - Title.mkv" outside any season's
 // folder, belong to a season that the path does not name.
 type Episode struct {
-	Show           string // as the path spells it; compare with Key
+	Show           string // as the path spells it; compare with SameTitle
 	ShowFromFolder bool   // Show is only the name of a folder above the file
 	Year           int    // the show's; 0 if unknown
 
@@ -22,251 +17,219 @@ type Episode struct {
 	Absolute  bool   // Episodes count from the show's start
 	Date      string // YYYY-MM-DD
 
-	Title   string // the episode's own, never release tags
-	Part    int    // of an episode split over several files; 0 if whole
-	Version string // such as "1080p" or "v2", to tell two files of one episode apart
+	// Stated is set if the name gives both the season and the episode. If it gives a
+	// number without, Bare has that, and the fields above are the best that can be
+	// made of this one path.
+	Stated bool
+	Bare   Bare
 
-	// Unsure says, in words for a user, why the episode cannot be placed. The
-	// other fields then hold only what is certain, and the file should keep
-	// its name. When it is empty, there are Episodes or a Date.
+	Title       string // the episode's own, never release tags
+	TitleInName bool   // the name had a title, so a new name must have one
+	Part        int    // of an episode split over several files; 0 if whole
+	Version     string // such as "1080p" or "v2", to tell two files of one episode apart
+	OwnIDs      IDs    // those in the file's own name
+
+	// Right is set if the name is already in the form that media servers ask for: the
+	// show, perhaps its year, and " - S01E02" or a date. Anything may follow but a
+	// site's name or release tags joined by dots.
+	Right bool
+
+	// Unsure says, in words for a user, why the episode cannot be placed, and Doubt
+	// is its code. The other fields then hold only what is certain, and the file should
+	// keep its name. When it is empty, there are Episodes or a Date.
 	Unsure string
+	Doubt  Doubt
+}
+
+// A Bare is a number that its name does not tie to a season. Only the names around it
+// can show whether 101 is season 1, episode 1, or the hundred-and-first.
+type Bare struct {
+	Numbers []int  // as they are written; empty if there is no such number
+	Digits  int    // how wide the first is written
+	Marked  bool   // it is called an episode, as in "E101" and "Episode 101"
+	Pattern string // equal for the names of one style
+
+	HasSeason bool // the name or a folder above it gives a season
+	Season    int
+	Section   int // 2 in "Part 2", "Cour 2", "Vol 2" or "Disc 2", where the count may start again
+
+	Sequel   int    // 2 for "Show II - 07" and "Show 2 - 07"
+	SequelOf string // "Show"
+}
+
+// Coded reads the numbers as codes, in which 102 is season 1, episode 2. It
+// reports false for numbers that cannot be: marked, under 100 or ending in 00.
+func (b Bare) Coded() (season int, episodes []int, ok bool) {
+	if b.Marked {
+		return 0, nil, false
+	}
+	return decode(b.Numbers)
 }
 
 // ParseEpisode reads the path of an episode, with slashes or backslashes. The
 // nearest folders count as evidence, but the file's own name comes first.
+// For many files in one folder, [NewDir] is faster.
 //
 // show is the show's title if it is known, and may be empty. Numbers in it, as
 // in "24" or "1923", are then never read as an episode or a year.
 func ParseEpisode(path, show string) Episode {
-	stem, folders := splitPath(path)
+	folder, file := cutLast(path)
+	return NewDir(folder, show).Episode(file)
+}
+
+func (s *showFolders) episode(stem string, show knownTitle) Episode {
 	if len(stem) > maxName {
-		return Episode{Unsure: tooLong}
+		return Episode{Doubt: TooLong, Unsure: tooLong}
 	}
 	n := newName(stem)
-	above := readFolders(folders, show)
-	if !n.protect(show) && !endsPadded(above.show) {
-		n.protect(above.show)
+	defer n.recycle()
+	if !n.protect(show) && !isForOneEpisode(s.title.text) {
+		n.protect(s.title)
 	}
-
-	c := n.clues(above.season)
+	c := n.clues(s.season)
 	var m match
 	if !n.scrambled() {
-		m = apply(episodeRules(), n, c)
+		m = n.apply(c, episodeRules...)
 	}
-	if !m.marked && len(folders) > 0 {
-		n, m, c = preferRelease(n, m, c, folders, show)
+	e := s.describe(n, m, c)
+	if s.release != nil {
+		e = s.release.weigh(e, n, m)
 	}
-
-	if above.laterDisc && len(m.episodes) > 0 && !m.marked && !m.hasSeason && m.start == 0 {
-		m = doubt(m.start, m.end, "the number may count from the start of its disc, not of the season")
-	}
-
-	e := Episode{Episodes: m.episodes, Date: m.date, Unsure: m.unsure}
-	e.placeInSeason(n, m, c, above.special)
-	if m.found() {
-		e.describe(n, m, c)
-	} else {
-		e.Unsure = "the name has no episode number or date"
-	}
-	if e.Show == "" {
-		e.Show, e.ShowFromFolder = above.show, above.show != ""
-		// In "01 - Show - Title", the show's name has only changed places with the number.
-		if first, rest, _ := strings.Cut(e.Title, dash); first != "" && Key(first) == Key(cmp.Or(show, above.show)) {
-			e.Title = rest
-		}
-	}
-	if e.Year == 0 && above.year != 0 && Key(e.Show) == Key(above.show) {
-		e.Year = above.year
+	// In "01 - Show - Title", the show's name has only changed places with the number.
+	if first, rest, _ := strings.Cut(e.Title, dash); e.ShowFromFolder && SameTitle(first, e.Show) {
+		e.Title, e.TitleInName = rest, rest != ""
 	}
 	return e
 }
 
-// endsPadded tells a folder made for one episode, "Show 03", from a title.
-func endsPadded(title string) bool {
-	last := title[strings.LastIndexByte(title, ' ')+1:]
-	return len(last) > 1 && (last[0] == '0' || strings.HasSuffix(title, "- "+last))
-}
-
-// surroundings is what the folders above a file say.
-type surroundings struct {
-	show   string
-	year   int
-	season seasonMark
-
-	special   bool // a folder such as "OVA"
-	laterDisc bool // a folder such as "Disc 2"
-}
-
-func readFolders(folders []*name, show string) surroundings {
-	var s surroundings
-	for _, n := range folders {
-		if n.at(0).is(discWord|countWord) && len(n.tokens) == 2 && n.at(1).number() {
-			s.laterDisc = s.laterDisc || n.at(0).is(discWord) && n.at(1).value > 1
-			continue
-		}
-		if len(n.tokens) == 1 && oneOf(n.at(0).text, "ova", "ovas", "oad", "oads", "sp", "sps") {
-			s.special = true
-			continue
-		}
-		known := n.protect(show)
-		f := n.folder()
-		if f.IsSeason && !s.season.found {
-			s.season = seasonMark{found: true, number: f.Season}
-		}
-		if s.show == "" && !n.at(0).is(episodeWord) {
-			s.show, s.year = f.Title, f.Year
-		}
-		if known && !f.IsSeason {
-			break // what lies above the show's own folder says nothing about it
-		}
+// describe returns all that a name and its folders say, given what a rule read in it.
+func (s *showFolders) describe(n *name, m match, c clues) Episode {
+	e := Episode{Date: m.date, Doubt: m.doubt, Unsure: m.reason, OwnIDs: n.ids()}
+	if m.found() {
+		e.readShow(n, m, c)
+	} else {
+		e.Doubt, e.Unsure = NoNumber, "the name has no episode number or date"
 	}
-	return s
-}
-
-// preferRelease reads the folder in place of the file when the folder is that
-// of a single release, whose file often has a scrambled or shortened name.
-func preferRelease(n *name, m match, c clues, folders []*name, show string) (*name, match, clues) {
-	for _, folder := range folders[:min(2, len(folders))] {
-		folder.protect(show)
-		outerClues := folder.clues(c.inFolder)
-		outer := apply(folderRules(), folder, outerClues)
-		if !outer.found() && n.scrambled() {
-			if loose := apply([]rule{afterDash, looseNumber}, folder, outerClues); loose.hasSeason || folder.fansub && folder.at(loose.start).dashed() {
-				outer = loose
-			}
-		}
-		switch {
-		case !outer.found() || outer.unsure != "":
-			if folder.season().found {
-				return n, m, c
-			}
-			continue
-		case len(outer.episodes) > 3, len(outer.episodes) > 1 && len(m.episodes) == 1 && slices.Contains(outer.episodes, m.episodes[0]):
-			return n, m, c // a pack, in which the file must speak for itself
-		case len(m.episodes) > 0 && !slices.Equal(m.episodes, outer.episodes) && (!folder.tagged() || len(n.tokens) == 1 && n.at(0).digits <= 2):
-			return n, doubt(m.start, m.end, "the file's name and its folder's give different episodes"), c
-		}
-		return folder, outer, outerClues
+	if e.Show == "" || s.isShortened(n) {
+		e.Show, e.ShowFromFolder = s.title.text, s.title.text != ""
 	}
-	return n, m, c
+	if e.Year == 0 && s.year != 0 && SameTitle(e.Show, s.title.text) {
+		e.Year = s.year
+	}
+	e.place(n, m, c, s)
+	if m.found() {
+		e.readRest(n, m, c)
+		e.Right = e.Unsure == "" && n.isRightEpisode(m, e.Show)
+	}
+	return e
 }
 
-// placeInSeason settles the season, for a rule that did not read one itself.
-func (e *Episode) placeInSeason(n *name, m match, c clues, inSpecialFolder bool) {
-	season, numbered := c.season(), len(m.episodes) > 0
+// isShortened reports whether the name starts with its release's group, as "grp-hl-s01e02" does.
+func (s *showFolders) isShortened(n *name) bool {
+	return s.group != "" && !n.startsWithTitle() && strings.HasPrefix(n.lower, s.group+"-")
+}
+
+// place settles the season and the episodes.
+func (e *Episode) place(n *name, m match, c clues, s *showFolders) {
+	season := c.season()
 	switch {
 	case m.hasSeason:
-		e.HasSeason, e.Season = true, m.season
-	case numbered && (inSpecialFolder || n.special(m)) && (!season.found || season.number != 0):
-		e.Unsure = "it looks like a special, and its number does not say which of the show's specials it is"
-	case numbered && m.episodes[0] >= 100 && (!m.marked || !c.inName.found):
+		e.HasSeason, e.Season, e.Episodes, e.Stated = true, m.season, m.episodes, m.doubt == ""
+		return
+	case len(m.episodes) == 0:
+		e.HasSeason, e.Season = season.found, season.number
+		return
+	}
+	isSpecial := s.special || n.special(m)
+	if isSpecial && !(season.found && season.number == 0) {
+		e.Episodes = m.episodes
+		e.Doubt, e.Unsure = Special, "it looks like a special, and its number does not say which of the show's specials it is"
+		return
+	}
+	if season.several && season.end == m.start && n.endsSeasons(m.start) {
+		e.Doubt, e.Unsure = UnclearNumber, n.quote(season.start, m.end)+" may be several seasons, or a season and an episode"
+		return
+	}
+	e.Bare = n.bareNumber(m, c, e.Show)
+	if e.Bare.Section == 0 && !c.inName.found {
+		e.Bare.Section = s.section
+	}
+	if season.found && e.Bare.Sequel == season.number && e.Bare.Sequel > 0 { // "Season 2/Tide II - 07"
+		e.Show = e.Bare.SequelOf
+	}
+	if m.doubt == "" {
+		e.guess(n, m, c)
+	}
+}
+
+// endsSeasons tells the last number of "Season 1-10" and "Season 1 - 3" from that of "Season 1 - 10" and "Season 1-03".
+func (n *name) endsSeasons(i int) bool {
+	t := n.at(i)
+	return !t.padded() && (!t.dashed() || t.digits == 1)
+}
+
+// guess places a bare number as well as one path can.
+func (e *Episode) guess(n *name, m match, c clues) {
+	season, restarts := c.season(), e.Bare.Section > 1
+	e.Episodes = m.episodes
+	switch {
+	case m.coded:
+		e.HasSeason = true
+		e.Season, e.Episodes, _ = decode(m.episodes)
+		return
+	case m.episodes[0] >= 100 && !(m.marked && c.inName.found):
 		e.Absolute = true // a season seldom runs so long, and a show's count often does
+		return
 	case season.found:
 		e.HasSeason, e.Season = true, season.number
-	case m.miniseries:
+	case m.miniseries && !restarts:
 		e.HasSeason, e.Season = true, 1
 	default:
-		e.Absolute = numbered && (m.start > n.first || n.fansub)
+		e.Absolute = m.start > n.first || n.fansub
 	}
+	switch {
+	case restarts:
+		e.Doubt, e.Unsure = Restarts, "the number may count from the start of its part, volume or disc, and not of the season"
+	case c.inName.found:
+		e.Stated, e.Bare = true, Bare{}
+	}
+}
+
+// bareNumber describes the number of a match that has no season.
+func (n *name) bareNumber(m match, c clues, show string) Bare {
+	number := m.start
+	for number < m.end-1 && !n.at(number).number() {
+		number++
+	}
+	season := c.season()
+	b := Bare{
+		Numbers: m.episodes, Digits: n.at(number).digits, Marked: m.marked,
+		Pattern:   n.lower[n.at(min(n.first, number)).start:n.at(number).start],
+		HasSeason: season.found, Season: season.number,
+	}
+	b.Section, _ = n.section(n.from, m.start)
+	if last := m.start - 1; last > n.first && last >= n.from && b.Section == 0 {
+		if rest, ok := strings.CutSuffix(show, " "+n.spelled(last)); ok && n.sequel(last) > 1 {
+			b.Sequel, b.SequelOf = n.sequel(last), rest
+		}
+	}
+	return b
+}
+
+// sequel returns the value of a single digit or a Roman numeral at token i, or 0.
+func (n *name) sequel(i int) int {
+	t := n.at(i)
+	if t.digits == 1 {
+		return t.value
+	}
+	return romanNumbers()[t.text]
 }
 
 // special reports whether a word such as OVA stands beside the number.
 func (n *name) special(m match) bool {
-	before, after := n.at(m.start-1), n.at(m.end)
-	return before.is(specialWord) && m.start > n.from || after.is(specialWord) && (!n.at(m.end+1).near() || n.at(m.end+1).is(tag))
-}
-
-// describe fills in the titles, the part and the version around a match.
-func (e *Episode) describe(n *name, m match, c clues) {
-	showEnd, start := m.start, m.end
-	if s := c.inName; s.found && s.start >= n.first && s.start < showEnd {
-		showEnd = s.start
-	} else if s.found && s.start == start && !m.hasSeason && m.date == "" {
-		start = s.end
+	if n.at(m.start - 1).is(specialWord) {
+		return true
 	}
-	if date := airDate(n, c); date.date != "" && e.Date == "" {
-		e.Date = date.date
-		if date.start > n.first {
-			showEnd = min(showEnd, date.start)
-		}
-	}
-	if other := afterDash(n, c); m.hasSeason && other.found() && other.end == showEnd {
-		showEnd = other.start // "Show - 27 (S02E03)" counts the episode twice
-	}
-	e.Show, e.Year = n.titleAndYear(showEnd)
-
-	if t := n.at(start); t.glued() && len(t.text) == 1 && "a" <= t.text && t.text <= "d" && !n.at(start+1).glued() {
-		e.Part = int(t.text[0]-'a') + 1
-		start++
-	}
-	issue := start
-	for n.at(start).is(revision) && n.at(start).is(jargon) && !n.at(start).dashed() {
-		start++
-	}
-	end := n.tail(start)
-	if e.Version = n.version(end); start > issue && !n.holds(end, len(n.tokens), revision) {
-		e.Version = strings.TrimSpace(e.Version + " " + n.spelledLabel(issue))
-	}
-	for i := len(n.tokens) - 2; i >= start; i-- {
-		if part := n.splitPart(i); part > 0 && (i+2 >= end || n.at(i).is(discWord) && n.at(i+1).glued()) {
-			e.Part, end = part, min(end, i)
-			break
-		}
-	}
-	e.Title = n.episodeTitle(start, end)
-}
-
-func (n *name) spelledLabel(i int) string {
-	if label := n.at(i).label; label != "" {
-		return label
-	}
-	return n.spelled(i)
-}
-
-// splitPart returns the number in CD2 or part2 at token i, or 0. "Part 2" with
-// a space is left to titles.
-func (n *name) splitPart(i int) int {
-	t, next := n.at(i), n.at(i+1)
-	if t.glued() || next.digits == 0 || next.digits > 2 || next.is(tag) || n.at(i+2).glued() && !n.at(i+2).is(ofWord) {
-		return 0
-	}
-	if t.is(discWord) && next.near() && (t.text != "dvd" || next.glued()) || t.is(partWord) && next.glued() {
-		return next.value
-	}
-	return 0
-}
-
-// episodeTitle returns tokens i to end if they are a title, and not a group's
-// name, a second count or some other leftover.
-func (n *name) episodeTitle(i, end int) string {
-	if t := n.at(i); t.opens() && !t.dashed() && t.number() {
-		i = n.bracketEnd(i) // "(233)", "(22 October 2016)"
-	}
-	if i >= end || n.at(i).glued() && n.at(i-1).number() || n.at(i).bracket != 0 && !n.at(i).dashed() {
-		return ""
-	}
-	if n.at(i).dashed() && n.spaced {
-		return n.text(i, end)
-	}
-	last := end - 1
-	for n.at(last).glued() && last > i {
-		last--
-	}
-	switch t := n.at(last); {
-	case t.year() && end < len(n.tokens) && last > i && !n.at(last-1).is(binder):
-		end = last
-	case t.gap == "-" && end == len(n.tokens) && !n.spaced && (n.shouted(last) || last == i && strings.Contains(n.raw, ".")):
-		end = last
-	}
-	// One word in capitals, in a release's name, is more often a tag that the vocabulary lacks.
-	if end == i+1 && n.shouted(i) && (end < len(n.tokens) || oneOf(n.at(i).text, "end", "final", "fin")) || n.onlyTags(i, end) ||
-		!slices.ContainsFunc(n.tokens[i:end], func(t token) bool { return t.letters() && !t.is(anyTag) }) {
-		return ""
-	}
-	return n.text(i, end)
-}
-
-// quote puts tokens i to end into a reason.
-func (n *name) quote(i, end int) string {
-	return fmt.Sprintf("%q", n.raw[n.at(i).start:n.at(end-1).end])
+	following := n.at(m.end + 1) // "03 Special Delivery" is a title
+	return n.at(m.end).is(specialWord) && (!following.near() || following.is(tag))
 }

@@ -7,202 +7,183 @@ import (
 
 // A Film is what a path says about a film.
 type Film struct {
-	Title   string
-	Year    int // 0 if unknown
-	IDs     IDs
-	Edition string // such as "Final Cut"
+	Title  string
+	Year   int // 0 if unknown
+	IDs    IDs // the file's, or else its folder's
+	OwnIDs IDs // those in the file's own name
+
+	// Edition is a known one such as "Final Cut", or whatever other words stand
+	// between the year and the release tags.
+	Edition string
 	Part    int    // of a film split over several files; 0 if whole
 	Version string // such as "1080p", to tell two files of one film apart
 
-	// Unsure says, in words for a user, why the film cannot be named. Title
-	// and Year are then empty, and the file should keep its name.
+	// Right is set if the name is already in the form that media servers ask for: it starts
+	// with "Title (Year)". Anything may follow but a site's name or release tags joined by dots.
+	Right bool
+
+	// Unsure says, in words for a user, why the film cannot be named, and Doubt is its
+	// code. Title and Year are then empty, and the file should keep its name.
 	Unsure string
+	Doubt  Doubt
 }
 
 // ParseFilm reads the path of a film, with slashes or backslashes. The film's
 // folder supplies a year that the file's name lacks, and the title too when
-// that name is scrambled or shortened.
+// that name is scrambled or shortened. For many files in one folder, [NewDir] is faster.
 func ParseFilm(path string) Film {
-	stem, folders := splitPath(path)
+	folder, file := cutLast(path)
+	return NewDir(folder, "").Film(file)
+}
+
+func (d *filmFolders) film(stem string) Film {
 	if len(stem) > maxName {
-		return Film{Unsure: tooLong}
+		return Film{Doubt: TooLong, Unsure: tooLong}
 	}
 	n := newName(stem)
-	part := 0
-	if len(folders) > 0 && len(folders[0].tokens) == 2 && folders[0].splitPart(0) > 0 {
-		part, folders = folders[0].splitPart(0), folders[1:]
+	defer n.recycle()
+	if d.outer.Year != 0 {
+		n.protect(d.title)
 	}
-	folder, outer := nearestFilmFolder(folders)
-	if outer.Year != 0 && n.protect(outer.Title) && n.from < len(n.tokens) && !n.at(n.from-1).year() {
-		n.from = n.first // only a year in the title needs the folder's word for it
+	episode := !n.scrambled() && n.holdsEpisode()
+	if n.from < len(n.tokens) && !n.at(n.from-1).year() {
+		n.from = n.first // the file's title may go on, and only a year in it needs the folder's word
 	}
-	f := n.film()
-	if folder != nil {
-		f = f.inFolder(n, folder, outer)
-	}
-	f.Part = cmp.Or(f.Part, part)
-
+	f := d.weigh(n.film(d.collection), n)
+	f.Part = cmp.Or(f.Part, d.part)
 	switch {
+	case episode:
+		return f.unsure(NotAFilm, "it is named like an episode of a show")
 	case f.Unsure != "":
-	case f.Title == "" || n.scrambled() && folder == nil:
-		f.Unsure = "the name has no title"
-	case !n.scrambled() && n.holdsEpisode():
-		f.Unsure = "it is named like an episode of a show"
-	case f.Year == 0 && (strings.Count(f.Title, " - ") > 1 || strings.Contains(f.Title, "--")):
-		f.Unsure = "the name has several parts and no year to show where the title ends"
-	}
-	if f.Unsure != "" {
-		f.Title, f.Year = "", 0
+		return f
+	case f.Title == "":
+		return f.unsure(NoTitle, "the name has no title")
+	case f.Year == 0 && (strings.Count(f.Title, dash) > 1 || strings.Contains(f.Title, "--")):
+		return f.unsure(NoTitle, "the name has several parts and no year to show where the title ends")
+	case n.mayStartWithGroup() && strings.HasPrefix(f.Title, n.at(0).text+"-"):
+		return f.unsure(NoTitle, n.quote(0, 1)+" may be a release group or the start of the title")
 	}
 	return f
 }
 
-// holdsEpisode reports whether the name has an S01E02 or a 1x02.
-func (n *name) holdsEpisode() bool {
-	if m := seasonEpisode(n, clues{}); m.found() && (n.at(m.start).text == "s" || n.filmYear(1) == 0) {
-		return true
-	}
-	m := cross(n, clues{})
-	return m.found() && n.at(m.end-1).padded()
+func (f Film) unsure(code Doubt, reason string) Film {
+	f.Title, f.Year, f.Right, f.Doubt, f.Unsure = "", 0, false, code, reason
+	return f
 }
 
-// film reads one name by itself.
-func (n *name) film() Film {
-	f := Film{IDs: n.ids()}
-	start := n.first
-	switch t, next := n.at(start), n.at(start+1); {
-	case t.opens() && t.year() && n.closes(start) && next.text != "" && !next.opens():
-		f.Year = t.value // (1999) Film
-		start++
-	case start > 0 && (t.year() && t.opens() || t.digits == 1 && next.opens()):
-		start = 0 // the bracket was the title, as in "[REC] (2007)"
-	case n.at(start-1).year() && n.at(start-1).opens():
-		f.Year = n.at(start - 1).value
-	}
-	if t, next := n.at(start), n.at(start+1); t.padded() && t.digits == 2 && next.letters() && (next.dashed() || next.gap == ". ") {
-		start++ // its place in a series of films
-	}
+// film reads one name by itself. In a collection, films are often numbered.
+func (n *name) film(inCollection bool) Film {
+	start, leadingYear := n.filmStart(inCollection)
 	end, year := n.filmTitleEnd(start)
+	ids := n.ids()
+	f := Film{Title: n.text(start, end), Year: leadingYear, IDs: ids, OwnIDs: ids}
 	if year > 0 {
 		f.Year = n.at(year).value
 	}
-	f.Title = n.text(start, end)
 	for i := end; i < len(n.tokens); i++ {
-		if part := n.splitPart(i); part > 0 {
-			f.Part = part
-		} else if next := n.at(i + 1); n.at(i).is(partWord) && next.near() && next.digits == 1 {
-			f.Part = next.value
-		}
+		f.Part = cmp.Or(f.Part, n.filmPart(i))
 	}
-	f.Edition, f.Version = n.edition(end, year), n.version(end)
+	f.Edition, f.Version, f.Right = n.edition(end, year), n.version(end), n.isRightFilm(f.Title, year)
 	return f
 }
 
-// filmTitleEnd returns where the title ends, and the index of the year or 0.
-func (n *name) filmTitleEnd(start int) (end, year int) {
-	from := max(start+1, n.from)
-	for n.at(from).glued() && !n.at(from).year() && !n.at(from).is(tag) {
-		from++
+// filmPart returns the number of a "CD2", "Part 2" or "2of3" at token i, after the title, or 0.
+func (n *name) filmPart(i int) int {
+	t, next := n.at(i), n.at(i+1)
+	switch {
+	case t.is(partWord) && next.near() && next.count(1):
+		return next.value
+	case n.isCountOf(i):
+		return t.value
 	}
-	if n.at(start).bracket != 0 && n.at(start).bracket != '(' {
-		from = max(from, n.bracketEnd(start))
-	}
-	year = n.filmYear(from)
-	end = n.tail(from)
-	if year > 0 && !n.holds(from, year, tag) {
-		end = n.beforeYear(from, year)
-	} else if year > 0 {
-		end = min(end, year)
-	}
-	for i := from - 1; i < end; i++ {
-		if n.splitPart(i) > 0 && (year == 0 || n.at(i).is(discWord) && n.at(i+1).glued()) {
-			end = i
-		}
-	}
-	// An edition may stand before the year, or among the tags of a name with none.
-	for i := from; i < end; i++ {
-		if _, after := n.editionAt(i); after > i && !n.at(i-1).is(binder) && n.onlyTags(after, end) && (!n.plainEdition(i) || n.shouted(i)) {
-			return i, year
-		}
-	}
-	return end, year
+	return n.splitPart(i)
 }
 
-// filmYear returns the index of the year: one in a bracket, else the last
-// before the tags, else the first among them. It returns 0 if there is none.
-func (n *name) filmYear(from int) int {
-	best, tagged := 0, false
-	for i := from; i < len(n.tokens); i++ {
-		t, next := n.at(i), n.at(i+1)
-		tagged = tagged || t.is(tag)
-		if m := n.dateAt(i); m.date != "" && t.year() {
-			i = m.end - 1
-			continue
-		}
-		if !t.year() || next.glued() && !next.is(tag) || t.glued() && (tagged || len(n.at(i-1).text) < 3) {
-			continue
-		}
-		if n.at(i-1).text == "of" && t.near() && i == len(n.tokens)-1 {
-			continue // Summer of 1984
-		}
-		if t.opens() && n.closes(i) && (!tagged || best == 0) {
-			if !next.year() || !next.opens() {
-				return i
-			}
-		}
-		if next.year() && next.gap == "-" && t.bracket != 0 {
-			return i // (2008-2013)
-		}
-		_, after := n.editionAt(i + 1)
-		if best == 0 || !tagged && (n.at(best+1).year() || after == i+1 && !n.at(best+1).is(anyTag)) {
-			best = i
+// filmStart returns where the title starts, and a year that stands before it or 0.
+func (n *name) filmStart(inCollection bool) (start, year int) {
+	start = n.first
+	t, before, next := n.at(start), n.at(start-1), n.at(start+1)
+	switch {
+	case n.inTitle(start):
+	case t.year() && n.alone(start) && next.text != "" && !next.opens(): // "(1999) Tide"
+		return start + 1, t.value
+	case t.year() && next.dashed() && n.filmYear(start+1) == 0 && n.tail(start+1) > start+1: // "1999 - Tide"
+		return start + 1, t.value
+	case start > 0 && (t.year() && t.opens() || t.digits == 1 && next.opens()): // "[REC] (2007)", "[REC] 2 (2009)"
+		return 0, 0
+	case before.year() && before.opens(): // "[1999] Tide"
+		year = before.value
+	case n.isListNumber(start, inCollection):
+		start++
+	case n.mayStartWithGroup() && n.at(n.groupEnd()).text == "the": // "grp-the.tide.1999.720p"
+		start = n.groupEnd()
+	}
+	for i := start + 1; i < len(n.tokens); i++ {
+		if n.isNumberedField(i, "f") { // "Harbour-f03-Low_Tide", the third of a series
+			return i + 2, year
 		}
 	}
-	return best
+	return start, year
 }
 
-// beforeYear returns where the title ends when only words lie between it and
-// the year. They are the title's unless they are plainly tags.
-func (n *name) beforeYear(from, year int) int {
-	end := year
-	for n.at(end).bracket != 0 && !n.at(end).opens() && end > from {
-		end-- // (Director, 1967)
+// isListNumber reports whether token i gives the film's place in a list.
+func (n *name) isListNumber(i int, inCollection bool) bool {
+	t, next := n.at(i), n.at(i+1)
+	switch {
+	case !t.count(3), next.text == "", next.glued():
+		return false
+	case next.number() && !next.afterSpace(), n.filmYear(i+1) == i+1: // "01.02.Tide", "09 (2009)"
+		return false
+	case next.gap == ". ", next.gap == ") " && t.bracket == 0: // "21. Tide", but not "(500) Days"
+		return true
+	case t.padded(): // "02 Tide", but not "007 Tide"
+		return t.digits == 2 || next.dashed() && t.value != 7
 	}
-	for end > from {
-		last := end - 1
-		t := n.at(last)
-		if t.bracket != 0 {
-			for !n.at(last).opens() && last > 0 {
-				last--
-			}
-			// A bracket right before "(1999)" is the title's own, unless it holds tags.
-			own := n.at(last).bracket == '(' && n.at(end).bracket == '(' && !n.holds(last, end, jargon|language)
-			if own || last < from || !n.closes(end-1) {
-				break
-			}
-		} else {
-			scene := !n.at(year).opens() && n.tagged()
-			// German releases put the language before the year.
-			dubbed := scene && (t.text == "german" || t.is(jargon) && len(t.text) > 4) && n.at(last-2).text != "the" && n.at(last-1).text != "the"
-			if !dubbed && (!t.is(anyTag) || !n.shouted(last) || !scene && len(t.text) < 5) {
-				break
-			}
-		}
-		end = last
-	}
-	return end
+	return inCollection && next.dashed() && t.digits <= 2 // elsewhere "21 - Harbour Street" is a title
 }
 
-// onlyTags reports whether tokens i to end are all tags and editions.
-func (n *name) onlyTags(i, end int) bool {
-	for i < end {
-		if _, after := n.editionAt(i); after > i {
-			i = after
-		} else if n.at(i).is(anyTag) || n.at(i).is(andWord) {
-			i++
-		} else {
-			return false
-		}
+// isNumberedField reports whether a letter and two digits stand between hyphens at token i, as in "-f03-".
+func (n *name) isNumberedField(i int, letter string) bool {
+	t := n.at(i)
+	return t.text == letter && t.gap == "-" && n.at(i+1).digits == 2 && n.at(i+2).gap == "-"
+}
+
+// mayStartWithGroup reports whether the name is like "grp-low.tide.1999.720p.x264": a scene
+// release's file, whose group is not at its end and so may be at its start.
+func (n *name) mayStartWithGroup() bool {
+	second := n.groupEnd()
+	switch {
+	case second == 0, n.spaced, !n.inLowerCase(), !n.at(len(n.tokens) - 1).is(tag):
+		return false
+	case len(n.at(0).text) < 3, oneOf(n.at(second).text, "man", "men"): // "re-animator", "spider-man"
+		return false
 	}
-	return true
+	return n.at(second + 1).word() // "ben-hur.1959" has too few words for a group and a title
+}
+
+// holdsEpisode reports whether the name is an episode's, which is never a film.
+func (n *name) holdsEpisode() bool {
+	year := n.filmYear(max(n.first+1, n.from))
+	if m := seasonEpisode(n, clues{}); m.found() && (n.at(m.start).text == "s" || year < m.start) {
+		return true
+	}
+	if m := cross(n, clues{}); m.found() && n.at(m.end-1).digits > 1 { // "2x10", but not the title "10x10"
+		return m.start > n.first || n.at(m.end-1).padded() || n.at(m.end).dashed()
+	}
+	if m := airDate(n, clues{}); m.date != "" && year < m.start { // "Live 1985-07-13 (2004)" is a film
+		return true
+	}
+	if m := episodeByWord(n, clues{}); len(m.episodes) > 0 && m.start > n.first { // "Episode 4" may be in a title
+		return n.at(m.end-1).digits != 1 && m.episodes[0] > 9 || n.at(m.end-1).padded() || year > 0 && year < m.start
+	}
+	if m := afterDash(n, clues{}); m.found() && n.at(m.start).padded() && n.at(m.start).digits == 2 { // "Tide - 01"
+		return true
+	}
+	number := n.at(year + 1) // "Tide (2011) 12"
+	return year > 0 && number.digits > 1 && n.standsAlone(year+1)
+}
+
+// standsAlone reports whether token i is a bare number that ends a field and is in no bracket.
+func (n *name) standsAlone(i int) bool {
+	return n.bare(i, clues{}) && n.ends(i+1) && n.at(i).bracket == 0 && !isHeight(n.at(i))
 }

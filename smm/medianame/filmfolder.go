@@ -6,26 +6,42 @@ import (
 	"strings"
 )
 
-// nearestFilmFolder returns the folder that is named after one film, if any.
-func nearestFilmFolder(folders []*name) (*name, Film) {
-	for i, folder := range folders[:min(2, len(folders))] {
-		f := folder.film()
-		if f.Title != "" && (f.Year != 0 || folder.tagged() || f.IDs != IDs{}) && !isCollection(f.Title) {
-			return folder, f
-		}
-		if i == 0 && !folder.scrambled() && !folder.generic() {
-			break
-		}
-	}
-	if len(folders) > 0 {
-		return folders[0], folders[0].film()
-	}
-	return nil, Film{}
+// filmFolders is what the folders above a film say.
+type filmFolders struct {
+	outer      Film // the nearest folder that is named after one film, or else the nearest
+	title      knownTitle
+	tagged     bool // that folder is a release's
+	collection bool // it holds several films, and outer is empty
+	part       int  // of a folder such as "CD2"
 }
 
-func isCollection(title string) bool {
-	last := strings.ToLower(title[strings.LastIndexByte(title, ' ')+1:])
-	return oneOf(last, "movies", "films", "filme", "peliculas", "collection", "trilogy", "duology", "quadrilogy", "anthology", "pack", "boxset", "downloads", "videos", "media", "incoming", "unsorted", "complete", "temp", "tmp")
+func (d *Dir) readForFilms() {
+	s, folders := &d.forFilms, d.folders
+	if len(folders) == 0 {
+		return
+	}
+	if n := newName(folders[0]); len(n.tokens) == 2 && n.splitPart(0) > 0 {
+		s.part, folders = n.splitPart(0), folders[1:]
+	}
+	for _, folder := range folders[:min(2, len(folders))] {
+		n := newName(folder)
+		saysNothing := n.scrambled() || n.generic()
+		if !saysNothing {
+			s.read(n)
+		}
+		n.recycle()
+		if !saysNothing {
+			return
+		}
+	}
+}
+
+func (d *filmFolders) read(n *name) {
+	f := n.film(false)
+	d.collection = isCollection(f.Title)
+	if !d.collection {
+		d.outer, d.title, d.tagged = f, newKnownTitle(f.Title), n.tagged()
+	}
 }
 
 // generic reports whether the name is one that a ripper or a disc gives.
@@ -34,72 +50,85 @@ func (n *name) generic() bool {
 	switch {
 	case len(n.tokens) == 0, n.splitPart(0) > 0:
 		return true
-	case first.number():
+	case first.number(): // "00001"
 		return len(n.tokens) == 1 && first.padded()
 	case first.text == "video" && n.at(1).text == "ts", first.text == "vts":
 		return true
+	case !oneOf(first.text, "movie", "film", "video", "title", "main", "feature", "bdmv", "stream"):
+		return false
+	case len(n.tokens) == 1, n.splitPart(1) > 0: // "movie", "movie.cd1"
+		return true
 	}
-	return oneOf(first.text, "movie", "film", "video", "title", "main", "feature", "bdmv", "stream") &&
-		(len(n.tokens) == 1 || len(n.tokens) <= 3 && n.at(len(n.tokens)-1).padded() || n.splitPart(1) > 0)
+	return len(n.tokens) <= 3 && n.at(len(n.tokens)-1).padded() // "title_t00"
 }
 
-// shortened reports whether the name looks like "grp-flm.720p", which a scene
+// shortened reports whether the name looks like "grp-flm.720p" or "flm720", which a
 // release puts in a folder with the full name.
 func (n *name) shortened() bool {
-	return !n.spaced && (n.raw == n.lower || len(n.tokens) <= 3) && (n.at(n.wordEnd(0)).gap == "-" || n.tail(1) <= 3 && n.raw == n.lower)
+	switch {
+	case n.spaced:
+		return false
+	case n.groupEnd() > 0:
+		return n.inLowerCase() || len(n.tokens) <= 3
+	case n.wordEnd(0) == len(n.tokens) && len(n.tokens) > 1: // "QWERTZ417"
+		return true
+	}
+	return n.inLowerCase() && (n.tail(1) <= 3 || !n.tagged())
 }
 
 // abbreviates reports whether the word after the group in "grp-flm" is made of
 // the title's letters, in their order.
 func (n *name) abbreviates(title string) bool {
-	word, rest := n.at(n.wordEnd(0)), fold(title)
-	if word.gap != "-" {
-		return false
-	}
-	for _, r := range word.text {
+	rest := fold(title)
+	for _, r := range n.at(n.groupEnd()).text {
 		var ok bool
 		if _, rest, ok = strings.Cut(rest, string(r)); !ok {
 			return false
 		}
 	}
-	return true
+	return n.groupEnd() > 0
 }
 
-// inFolder weighs a file's own reading against its folder's.
-func (f Film) inFolder(n, folder *name, outer Film) Film {
-	if outer.Title == "" || isCollection(outer.Title) {
-		if n.scrambled() || n.generic() {
-			f.Title = ""
-		}
-		return f
+// weigh returns what a file is, given its name n, what that says, and its folder.
+func (d *filmFolders) weigh(f Film, n *name) Film {
+	outer := d.outer
+	if n.scrambled() || n.generic() {
+		f.Title, f.Year = "", 0
 	}
-	own, other := Key(f.Title), Key(outer.Title)
-	named := outer.Year != 0 || folder.tagged()
 	switch {
-	case own == other && (f.Year == 0 || f.Year == outer.Year || outer.Year == 0):
-		if n.raw == n.lower {
+	case outer.Title == "", f.OwnIDs.Contradicts(outer.IDs):
+		return f
+	case f.Year != 0 && outer.Year != 0 && f.Year != outer.Year:
+		return f
+	case Key(f.Title) == d.title.key:
+		if n.inLowerCase() && !f.Right {
 			f.Title = outer.Title
 		}
-	case f.Year != 0 && f.Year != outer.Year:
-		return f
-	case outer.Year != 0 && (Key(withoutAside(f.Title)) == other || Key(withoutAside(outer.Title)) == own):
-	case f.Title == "", n.scrambled(), n.generic():
-		f.Title = outer.Title
-	case f.Year != 0:
-		if prefixed := strings.HasSuffix(own, other) && !n.spaced && (n.at(0).number() || n.shortened()); !prefixed && (!n.shortened() || !folder.tagged()) {
-			return f
-		}
-		f.Title = outer.Title
-	case named && n.shortened() && (folder.tagged() || n.abbreviates(outer.Title)):
-		f.Title = outer.Title
-	case outer.Year != 0:
-		f.Unsure = fmt.Sprintf("the file's name says %q and its folder's says %q", f.Title, outer.Title)
-		return f
+	case outer.Year != 0 && SameTitle(withoutAside(f.Title), withoutAside(outer.Title)):
+	case d.standsIn(f, n):
+		f.Title, f.Right = outer.Title, false
+	case f.Year == 0 && outer.Year != 0:
+		return f.unsure(Conflict, fmt.Sprintf("the file's name says %q and its folder's says %q", f.Title, outer.Title))
 	default:
 		return f
 	}
-	f.Year, f.IDs, f.Edition = cmp.Or(f.Year, outer.Year), cmp.Or(f.IDs, outer.IDs), cmp.Or(f.Edition, outer.Edition)
+	f.Year, f.IDs, f.Edition = cmp.Or(f.Year, outer.Year), f.IDs.Or(outer.IDs), cmp.Or(f.Edition, outer.Edition)
 	return f
+}
+
+// standsIn reports whether the folder's title is to be believed over the file's.
+func (d *filmFolders) standsIn(f Film, n *name) bool {
+	switch {
+	case f.Title == "":
+		return true
+	case f.Year != 0 && f.Year != d.outer.Year:
+		return false
+	case d.tagged && n.shortened():
+		return true
+	case f.Year != 0: // "grp-low.tide.1999" and "09.03.08.Low.Tide.1999", but not "Red Tide (1999)"
+		return strings.HasSuffix(Key(f.Title), d.title.key) && !n.spaced && (n.at(0).number() || n.shortened())
+	}
+	return d.outer.Year != 0 && n.shortened() && n.abbreviates(d.outer.Title)
 }
 
 // withoutAside drops a bracket from the end of a title, which usually holds

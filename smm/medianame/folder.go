@@ -1,5 +1,7 @@
 package medianame
 
+import "strings"
+
 // A Folder is what the name of a show's, a season's or a film's folder says.
 type Folder struct {
 	Title string // empty for "Season 2", and the show's for "Show.S02.1080p"
@@ -8,6 +10,13 @@ type Folder struct {
 
 	IsSeason bool // the folder holds one season; a pack of several does not
 	Season   int  // 0 is the specials
+	Section  int  // 2 for "Part 2", "Cour 2", "Arc 2", "Vol 2" or "Season 1 Disc 2"; 0 if none
+
+	// Groups is set for a name such as "2020", "Arc 1" or "Harbour Collection", which only
+	// groups what it holds. Title is filled all the same, since a show may be called "1923".
+	Groups bool
+	// Release is set for a name with release tags or a site's name, which no person chose.
+	Release bool
 }
 
 // ParseFolder reads the last name in path as a folder's.
@@ -16,47 +25,104 @@ func ParseFolder(path string) Folder {
 	if len(last) > maxName {
 		return Folder{}
 	}
-	return newName(last).folder()
+	n := newName(last)
+	defer n.recycle()
+	return n.folder()
 }
 
 func (n *name) folder() Folder {
-	f := Folder{IDs: n.ids()}
-	if len(n.tokens) <= 2 && oneOf(Key(n.raw), "specials", "special", "specialseason", "especiales", "speciali", "episodesspeciaux", "спецвыпуски") {
+	f := Folder{IDs: n.ids(), Release: n.tagged() || n.has(site)}
+	if n.isSpecials() {
 		f.IsSeason = true
 		return f
 	}
+	s := n.folderSeason()
+	titleEnd, complete := n.completeSet(s)
+	if s.found || complete {
+		f.Title, f.Year = n.titleAndYear(titleEnd)
+		f.Section, _ = n.section(max(s.end, titleEnd), len(n.tokens))
+		if s.found && !s.several {
+			f.IsSeason, f.Season = true, s.number
+		}
+		return f
+	}
+	film := n.film(false)
+	f.Title, f.Year = film.Title, film.Year
+	// "Part 2", and "Tide Part 2" below "Tide". "Book One (2019)" is a title.
+	if section, start := n.section(n.from, len(n.tokens)); start == n.from && f.Year == 0 {
+		f.Section = section
+	}
+	f.Groups = f.Section > 0 || n.isPeriod() || isCollection(f.Title)
+	return f
+}
+
+func (n *name) isSpecials() bool {
+	if len(n.tokens) > 2 {
+		return false
+	}
+	switch n.at(0).text + n.at(1).text {
+	case "specials", "special", "specialseason", "especiales", "speciali", "episodesspeciaux", "спецвыпуски":
+		return true
+	}
+	return false
+}
+
+func (n *name) folderSeason() seasonMark {
 	s := n.season()
 	if !s.found {
 		s = n.series()
 	}
 	// "Open Season 2 (2008)" is a film: a year that closes the name belongs to all before it.
-	if year := n.at(s.end); s.found && s.start > n.first && s.end-s.start == 2 && len(n.at(s.start).text) > 1 &&
-		n.at(s.start).near() && !n.at(s.end-1).padded() && year.year() && year.opens() && !n.tagged() {
-		s.found = false
+	word, number, after := n.at(s.start), n.at(s.end-1), n.at(s.end)
+	inTitle := s.start > n.first && word.near() && len(word.text) > 1 && !number.padded()
+	if inTitle && after.year() && after.opens() && !n.tagged() {
+		return seasonMark{}
 	}
-	titleEnd, complete := n.completeSet(s)
-	if !s.found && !complete {
-		film := n.film()
-		f.Title, f.Year = film.Title, film.Year
-		return f
-	}
-	f.Title, f.Year = n.titleAndYear(titleEnd)
-	if s.found && !s.several {
-		f.IsSeason, f.Season = true, s.number
-	}
-	return f
+	return s
 }
 
 // completeSet returns where the title ends: at "The Complete Series" or
 // "Complete Season 2" if the name has it, and otherwise at the season.
 func (n *name) completeSet(s seasonMark) (end int, found bool) {
-	for i := max(n.from, n.first+1); i < len(n.tokens) && (!s.found || i < s.start); i++ {
-		if n.at(i).text == "complete" && (n.at(i+1).text == "series" || s.found && s.start == i+1) {
-			if n.at(i-1).text == "the" && i-1 > n.first {
-				i--
-			}
-			return i, true
+	for i := max(n.from, n.first+1); i < len(n.tokens); i++ {
+		if s.found && i >= s.start {
+			break
 		}
+		if n.at(i).text != "complete" || n.at(i+1).text != "series" && s.start != i+1 {
+			continue
+		}
+		if n.at(i-1).text == "the" {
+			i--
+		}
+		return i, true
 	}
 	return s.start, false
+}
+
+// isPeriod reports whether the name is "2020", "03", "2020-03", "March 2020" or "1990s".
+func (n *name) isPeriod() bool {
+	for i := range n.tokens {
+		t := n.at(i)
+		month := t.is(monthWord) && len(n.tokens) > 1 || t.digits == 2 && t.value <= 12
+		if !month && !t.year() && t.text != "s" {
+			return false
+		}
+	}
+	return len(n.tokens) <= 2
+}
+
+// isCollection reports whether a title ends in a word for several films or for a heap of them.
+func isCollection(title string) bool {
+	before, last := "", title
+	if space := strings.LastIndexByte(title, ' '); space >= 0 {
+		before, last = title[:space], title[space+1:]
+	}
+	switch strings.ToLower(last) {
+	case "movies", "films", "filme", "peliculas", "collection", "trilogy", "duology", "quadrilogy", "anthology", "boxset",
+		"downloads", "videos", "incoming", "unsorted":
+		return before != "The" // "The Collection" is a film
+	case "pack", "media", "complete", "temp", "tmp": // "Wolf Pack" is a show
+		return before == ""
+	}
+	return false
 }

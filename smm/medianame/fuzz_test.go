@@ -1,7 +1,6 @@
 package medianame_test
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -11,10 +10,8 @@ import (
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
-func episodePaths() []string { return slices.Concat(slices.Collect(maps.Values(spellings))...) }
-
 func FuzzParse(f *testing.F) {
-	for _, path := range slices.AppendSeq(episodePaths(), maps.Keys(films)) {
+	for _, path := range slices.Concat(inputs(f, "episodes.txt"), inputs(f, "films.txt")) {
 		f.Add(path, "")
 	}
 	f.Add("Season 1/24 - 03.mkv", "24")
@@ -61,11 +58,11 @@ func benchmarkNames(b *testing.B, paths []string, read func(string)) {
 }
 
 func BenchmarkParseEpisode(b *testing.B) {
-	benchmarkNames(b, episodePaths(), func(path string) { medianame.ParseEpisode(path, "") })
+	benchmarkNames(b, inputs(b, "episodes.txt"), func(path string) { medianame.ParseEpisode(path, "") })
 }
 
 func BenchmarkParseFilm(b *testing.B) {
-	benchmarkNames(b, slices.Collect(maps.Keys(films)), func(path string) { medianame.ParseFilm(path) })
+	benchmarkNames(b, inputs(b, "films.txt"), func(path string) { medianame.ParseFilm(path) })
 }
 
 // The longest names that are read, and paths far longer, filled with what makes rules work hardest.

@@ -98,9 +98,12 @@ func isIDKey(word string) bool {
 // ids reads {tmdb-123}, [tmdbid-123], [tvdbid=123] and a bare tt0123456.
 func (n *name) ids() IDs {
 	var ids IDs
+	if !n.has(checksum) {
+		return ids
+	}
 	for i := range n.tokens {
 		t, next := n.at(i), n.at(i+1)
-		if !next.number() {
+		if !t.is(checksum) || !next.number() {
 			continue
 		}
 		switch t.text {
@@ -109,9 +112,7 @@ func (n *name) ids() IDs {
 		case "tvdb", "tvdbid":
 			ids.TVDB = next.text
 		case "tt":
-			if t.is(tag) {
-				ids.IMDB = "tt" + next.text
-			}
+			ids.IMDB = "tt" + next.text
 		}
 	}
 	return ids

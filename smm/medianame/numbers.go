@@ -11,120 +11,59 @@ const (
 	// maxStride is the furthest that an unmarked number may lie from the episode
 	// before it in a season. Beyond it, as in "S01E02-100 Years", it starts a title.
 	maxStride = 30
+
+	noSeason = -1
 )
 
 // numbers reads the episode at token i and those that carry it on, as a list
-// or a range. season is the one already read, or -1.
+// or a range. season is the one already read, or noSeason.
 func (n *name) numbers(i, season int) match {
-	m := match{start: i, end: i + 1, episodes: []int{n.at(i).value}}
 	if n.fraction(i + 1) {
-		return doubt(i, i+2, "episode "+n.quote(i, i+2)+" lies between two regular episodes")
+		return n.doubt(i, i+2, Special, "lies between two regular episodes")
 	}
-	ranged := false
-	for len(m.episodes) < maxEpisodes {
-		last := m.episodes[len(m.episodes)-1]
+	first := n.at(i).value
+	m := match{start: i, end: i + 1, episodes: []int{first}}
+	dashes := 0 // in a row: "02-04" is a range, and "02-03-15" a list
+	for {
 		next := n.nextNumber(m.end, season)
-		t := n.at(next.index)
-		if next.index == 0 || t.is(tag) || t.value == last && !next.marked {
+		if next.index == 0 {
 			break
 		}
 		if next.otherSeason {
-			return doubt(i, next.index+1, n.quote(i, next.index+1)+" runs into another season")
+			return n.doubt(i, next.index+1, BadRange, "runs into another season")
 		}
-		impossible := t.value < last || t.value-last >= maxEpisodes
-		if impossible && next.marked && next.ranged && !n.at(m.end).dashed() {
-			return doubt(i, next.index+1, n.quote(i, next.index+1)+" is not a range of episodes")
-		}
-		if impossible || !next.marked && !n.carriesOn(next, last, season >= 0) {
+		value, last := n.at(next.index).value, m.episodes[len(m.episodes)-1]
+		if value < last || value-first >= maxEpisodes {
+			if next.marked && next.ranged && !n.at(m.end).dashed() { // "S01E05-E03"
+				return n.doubt(i, next.index+1, BadRange, "is not a range of episodes")
+			}
 			break
 		}
-		if t.value > last {
-			m.episodes = append(m.episodes, t.value)
+		if !next.marked && !n.carriesOn(next, last, season) {
+			break
 		}
-		m.end, ranged = next.index+1, next.ranged
+		m.end = next.index + 1
+		if value == last { // "S02E03 - 2x03"
+			continue
+		}
+		if next.ranged {
+			dashes++
+		} else {
+			m.episodes, dashes = fillRange(m.episodes, dashes), 0
+		}
+		m.episodes = append(m.episodes, value)
 	}
-	if ranged && len(m.episodes) == 2 {
-		m.episodes = span(m.episodes[:1], m.episodes[1])
-	}
+	m.episodes = fillRange(m.episodes, dashes)
 	return n.withTotal(m)
 }
 
-// withTotal extends a match over an "of 12" that follows it.
-func (n *name) withTotal(m match) match {
-	if total := n.at(m.end + 1); n.at(m.end).is(ofWord) && !n.at(m.end).dashed() && total.number() && len(m.episodes) > 0 && total.value >= m.episodes[0] {
-		m.end += 2
+// fillRange adds the episodes between the last two, if one dash joined them.
+func fillRange(episodes []int, dashes int) []int {
+	if dashes != 1 {
+		return episodes
 	}
-	return m
-}
-
-// fraction reports whether token i is the half of an episode such as 12.5.
-func (n *name) fraction(i int) bool {
-	t, next := n.at(i), n.at(i+1)
-	if t.gap != "." || t.text != "5" || t.is(tag) || next.gap == "." && next.digits == 1 {
-		return false
-	}
-	return n.spaced || !next.near() || next.is(anyTag)
-}
-
-// A sequel is a number that may carry a list of episodes on.
-type sequel struct {
-	index       int  // 0 if there is none
-	marked      bool // by an E, an x or the season again
-	ranged      bool // joined by a dash or the like
-	listed      bool // joined by "and" or the like
-	otherSeason bool
-}
-
-func (n *name) nextNumber(i, season int) sequel {
-	if n.at(i).glued() && n.at(i).is(revision) && n.at(i+2).gap == "-" { // 03v2-04v2
-		i += 2
-	}
-	gap := strings.Trim(n.at(i).gap, " ._")
-	if season >= 0 && (gap == "][" || gap == ")(") {
-		gap = ""
-	}
-	r, size := utf8.DecodeRuneInString(gap)
-	s := sequel{ranged: isDash(r) || r == '~' || r == '～', listed: r == '&' || r == '+' || r == ','}
-	if size < len(gap) || gap != "" && !s.ranged && !s.listed {
-		return sequel{}
-	}
-	if t := n.at(i); gap == "" && (t.is(andWord) || t.text == "to") {
-		s.ranged, s.listed = t.text == "to", t.text != "to"
-		i++
-	}
-	t := n.at(i)
-	j, crossed := n.crossAt(i)
-	switch {
-	case season >= 0 && t.text == "s" && n.at(i+1).number() && n.at(i+2).is(episodeWord):
-		s.marked, s.otherSeason, i = true, n.at(i+1).value != season, i+3
-	case season >= 0 && crossed && n.at(j).digits > 1 && !t.glued():
-		s.marked, s.otherSeason, i = true, t.value != season, j
-	case (t.is(episodeWord) || t.text == "x" && season >= 0) && (len(t.text) <= 2 && n.at(i+1).glued() || !t.dashed() && gap != ""):
-		s.marked, i = true, i+1
-	case t.dashed() && r != '~':
-		return sequel{}
-	}
-	if !n.at(i).number() || n.at(i).digits > 5 {
-		return sequel{}
-	}
-	// A second count in another season is an alias unless it starts the next one.
-	if s.otherSeason && n.at(i).value > 2 {
-		return sequel{}
-	}
-	s.index = i
-	return s
-}
-
-// carriesOn judges whether an unmarked number is one more episode.
-func (n *name) carriesOn(s sequel, last int, inSeason bool) bool {
-	t, next := n.at(s.index), n.at(s.index+1)
-	switch {
-	case t.year() && last < 1800, next.glued() && !next.is(revision|episodeAfter|episodeWord) && next.text != "x":
-		return false
-	case s.ranged || s.listed:
-		return !inSeason || t.value-last <= maxStride && (t.padded() || t.value == last+1 || !next.letters() || !next.near() || next.is(anyTag|ofWord))
-	}
-	return t.value == last+1 && t.digits == n.at(s.index-1).digits && (t.padded() || t.digits > 2 || t.gap == "_" && !next.letters())
+	last := len(episodes) - 1
+	return span(episodes[:last], episodes[last])
 }
 
 // span extends a list of episodes up to last.
@@ -135,17 +74,147 @@ func span(episodes []int, last int) []int {
 	return episodes
 }
 
-// decoded reads the match's numbers as codes, in which 102 is season 1, episode 2.
-func (m match) decoded() match {
-	if len(m.episodes) == 0 {
-		return m
-	}
-	m.hasSeason, m.season = true, m.episodes[0]/100
-	for i, code := range m.episodes {
-		if code/100 != m.season {
-			return doubt(m.start, m.end, "the episodes run into another season")
-		}
-		m.episodes[i] = code % 100
+// withTotal extends a match over an "of 12" that follows it.
+func (n *name) withTotal(m match) match {
+	if of := n.at(m.end); of.is(ofWord) && !of.dashed() && n.at(m.end+1).count(4) {
+		m.end += 2
 	}
 	return m
+}
+
+// fraction reports whether token i is the half of an episode such as 12.5.
+func (n *name) fraction(i int) bool {
+	t, next := n.at(i), n.at(i+1)
+	switch {
+	case t.text != "5", t.gap != ".", t.is(tag):
+		return false
+	case next.gap == "." && next.digits == 1: // "S02E03.5.1"
+		return false
+	}
+	return n.spaced || !next.near() || next.is(anyTag) // not "S02E03.5.Little.Boats"
+}
+
+// A nextNumber is a number that may carry a list of episodes on.
+type nextNumber struct {
+	index       int  // 0 if there is none
+	marked      bool // by an E, an x or the season again
+	ranged      bool // joined by a dash or the like
+	listed      bool // joined by "and" or the like
+	worded      bool // joined by a word, not a sign
+	otherSeason bool
+}
+
+// nextNumber reads what joins token i to the episode before it, and the number after that.
+func (n *name) nextNumber(i, season int) nextNumber {
+	if n.at(i).is(revision) && n.at(i+2).gap == "-" { // "03v2-04v2"
+		i += 2
+	}
+	if t := n.at(i); !t.number() && !n.at(i+1).number() && !t.is(andWord|toWord) {
+		return nextNumber{}
+	}
+	next, i, ok := n.joint(i, season)
+	if !ok {
+		return nextNumber{}
+	}
+	t := n.at(i)
+	switch crossed := n.crossAt(i); {
+	case season != noSeason && t.text == "s" && n.at(i+2).is(episodeWord): // "S01E02-S01E04"
+		next.marked, next.otherSeason, i = true, n.at(i+1).value != season, i+3
+	case season != noSeason && crossed > 0 && n.at(crossed).digits > 1: // "1x02 1x03"
+		next.marked, next.otherSeason, i = true, t.value != season, crossed
+	case n.marksAnother(i, season):
+		next.marked, i = true, i+1
+	case t.dashed(): // "S02E03 - 04"
+		return nextNumber{}
+	}
+	// A number in another season is a second count, unless it starts that season.
+	if !n.at(i).count(5) || next.otherSeason && n.at(i).value > 2 {
+		return nextNumber{}
+	}
+	next.index = i
+	return next
+}
+
+// joint reads the sign before token i, or the word at it, and returns the index of what it joins on.
+func (n *name) joint(i, season int) (next nextNumber, joined int, ok bool) {
+	t := n.at(i)
+	sign := strings.Trim(t.gap, " ._")
+	switch sign {
+	case "":
+		if t.is(andWord|toWord) && !t.glued() {
+			return nextNumber{ranged: t.is(toWord), listed: t.is(andWord), worded: true}, i + 1, true
+		}
+		return next, i, true
+	case "][", ")(": // "[S01E02][S01E03]"
+		return next, i, season != noSeason
+	case "&", "+", ",":
+		return nextNumber{listed: true}, i, true
+	case "~", "～":
+		return nextNumber{ranged: true}, i, true
+	}
+	r, size := utf8.DecodeRuneInString(sign)
+	return nextNumber{ranged: true}, i, isDash(r) && size == len(sign)
+}
+
+// marksAnother reports whether token i is the E or the x before one more episode.
+func (n *name) marksAnother(i, season int) bool {
+	marker, number := n.at(i), n.at(i+1)
+	switch {
+	case !marker.is(episodeWord) && (marker.text != "x" || season == noSeason):
+		return false
+	case marker.dashed() && number.digits < n.at(i-1).digits: // "S02E03 - E4 Road"
+		return false
+	case len(marker.text) <= 2 && number.glued(): // "E03E04"
+		return true
+	}
+	return !marker.dashed() && !marker.near() // "Episode 3 & Episode 4", but not "S02E03.Episode.15"
+}
+
+// carriesOn judges whether an unmarked number is one more episode.
+func (n *name) carriesOn(next nextNumber, last, season int) bool {
+	t, after := n.at(next.index), n.at(next.index+1)
+	startsTitle := after.word() && after.near() && !after.is(ofWord|episodeAfter|andWord)
+	switch {
+	case t.value == last, t.year() && last < 1800: // "Tide 03-2019"
+		return false
+	case after.glued() && !after.is(revision|episodeAfter|episodeWord) && after.text != "x": // "S02E03-7th Wave"
+		return false
+	case next.worded: // "S02E03.A.4.Hour.Tour"
+		return !startsTitle && t.value-last <= maxStride
+	case !next.ranged && !next.listed:
+		return t.value == last+1 && n.looksLikeNext(next.index)
+	case season == noSeason:
+		return true
+	case t.value-last > maxStride:
+		return false
+	}
+	return t.padded() || t.value == last+1 || !startsTitle // "S02E03-10.Little.Boats"
+}
+
+// looksLikeNext judges a number that is one more than the episode, with only a space or the like between.
+func (n *name) looksLikeNext(i int) bool {
+	t, after := n.at(i), n.at(i+1)
+	switch {
+	case t.digits != n.at(i-1).digits: // "S02E03.4.Wishes"
+		return false
+	case after.count(2) && after.gap == t.gap && after.value != t.value+1: // a time, in "S02E03.04.15.Departure"
+		return false
+	}
+	return t.padded() || t.digits > 2 || t.gap == "_" && !after.word() // not "S02E11.12.Gulls"
+}
+
+// decode reads numbers as codes, in which 102 is season 1, episode 2.
+func decode(numbers []int) (season int, episodes []int, ok bool) {
+	if len(numbers) == 0 || numbers[0] < 100 {
+		return 0, nil, false
+	}
+	season = numbers[0] / 100
+	episodes = make([]int, len(numbers))
+	for i, code := range numbers {
+		if code/100 != season || code%100 == 0 {
+			return 0, nil, false
+		}
+		episodes[i] = code % 100
+	}
+	return season, episodes, true
 }

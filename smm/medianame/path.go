@@ -8,31 +8,23 @@ import (
 // maxFolders is how many folders above a file are read as evidence.
 const maxFolders = 3
 
-const tooLong = "the name is longer than any disk allows"
-
 // cutLast splits the last name off a path with either kind of separator.
 func cutLast(path string) (rest, last string) {
 	path = strings.TrimRight(path, `/\`)
-	i := strings.LastIndexAny(path, `/\`)
+	i := lastSeparator(path)
 	return path[:i+1], path[i+1:]
 }
 
-// splitPath returns a file's name without its extension, and the folders above
-// it, nearest first.
-func splitPath(path string) (stem string, folders []*name) {
-	rest, stem := cutLast(path)
-	if ext := extension(stem); isVideoExtension(ext) || isCompanionExtension(ext) {
-		stem = stem[:strings.LastIndexByte(stem, '.')]
+func lastSeparator(path string) int {
+	return max(strings.LastIndexByte(path, '/'), strings.LastIndexByte(path, '\\'))
+}
+
+// stemOf returns a file's name without the extension of a video or of a file named after one.
+func stemOf(file string) string {
+	if ext := extension(file); isVideoExtension(ext) || isCompanionExtension(ext) {
+		return file[:strings.LastIndexByte(file, '.')]
 	}
-	for len(folders) < maxFolders {
-		var folder string
-		rest, folder = cutLast(rest)
-		if folder == "" || len(folder) > maxName || len(folder) == 2 && folder[1] == ':' {
-			break
-		}
-		folders = append(folders, newName(folder))
-	}
-	return stem, folders
+	return file
 }
 
 // extension returns what follows the last dot, in lower case.

@@ -13,21 +13,27 @@ const maxBytes = 255
 
 const zeroWidthJoiner = '\u200d'
 
+// trailingMarks may not end a name: Windows drops a dot or a space, and the rest would dangle.
+const trailingMarks = ". -–—,;"
+
 // portable rewrites a title with only characters that every system allows in a
 // name, keeping it as readable as it can.
 func portable(title string) string {
+	if title == "" || isPlainText(title) {
+		return title
+	}
 	var b strings.Builder
 	for i, r := range title {
 		switch {
 		case r == ':' && strings.HasPrefix(title[i+1:], " "):
 			b.WriteString(" -")
-		case r == ':', r == '/', r == '\\', r == '|':
+		case strings.ContainsRune(`:/\|`, r):
 			b.WriteByte('-')
 		case r == '"':
 			b.WriteByte('\'')
 		case unicode.IsSpace(r):
 			b.WriteByte(' ')
-		case r == '<', r == '>', r == '?', r == '*', r == utf8.RuneError, r == '\ufeff', unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		case strings.ContainsRune("<>?*\ufffd\ufeff", r), unicode.In(r, unicode.Cc, unicode.Bidi_Control):
 		default:
 			b.WriteRune(r)
 		}
@@ -49,7 +55,11 @@ func guardDevice(title string) string {
 }
 
 func isDevice(base string) bool {
-	base = strings.ToLower(strings.TrimSpace(base))
+	base = strings.TrimSpace(base)
+	if len(base) > len("conout$") {
+		return false
+	}
+	base = strings.ToLower(base)
 	if len(base) > 3 && (base[:3] == "com" || base[:3] == "lpt") {
 		return utf8.RuneCountInString(base) == 4 && strings.ContainsAny(base[3:], "0123456789¹²³")
 	}
@@ -59,7 +69,7 @@ func isDevice(base string) bool {
 // finish makes a whole name safe: Windows drops a final dot, and reserves the
 // names of devices.
 func finish(name string) string {
-	name = strings.TrimRight(name, ". -–—,;")
+	name = strings.TrimRight(name, trailingMarks)
 	if isDevice(name) {
 		return name + "_"
 	}

@@ -48,20 +48,19 @@ func SchemeOf(path string) Scheme {
 	if len(last) > maxName {
 		return ""
 	}
-	stem, _ := splitPath(last)
-	n := newName(stem)
+	n := newName(stemOf(last))
+	defer n.recycle()
 	for i := range n.tokens {
 		switch t := n.at(i); {
-		case !t.opens():
-		case t.bracket == '{' && (isIDKey(t.text) || t.text == "edition"):
+		case !t.opens(), !t.is(checksum):
+		case t.bracket == '{':
 			return Plex
-		case t.bracket == '[' && isIDKey(t.text) && strings.HasSuffix(t.text, "id"):
+		case strings.HasSuffix(t.text, "id"):
 			return Jellyfin
 		}
 	}
 	if m := seasonEpisode(n, clues{}); m.found() {
-		// Every scheme lists episodes that have gaps between them.
-		if count := len(m.episodes); count > 1 && m.episodes[count-1]-m.episodes[0] == count-1 && n.at(m.start).dashed() && n.wordEnd(m.start) == m.end {
+		if n.listsRange(m) {
 			return Kodi
 		}
 		return ""
@@ -70,4 +69,11 @@ func SchemeOf(path string) Scheme {
 		return Jellyfin
 	}
 	return ""
+}
+
+// listsRange reports whether a tidy name has "S01E01E02". Every scheme lists episodes that have gaps between them.
+func (n *name) listsRange(m match) bool {
+	count := len(m.episodes)
+	isRange := count > 1 && m.episodes[count-1]-m.episodes[0] == count-1
+	return isRange && n.at(m.start).dashed() && n.wordEnd(m.start) == m.end
 }

@@ -10,15 +10,19 @@ type seasonMark struct {
 	start, end int
 }
 
-// season finds "Season 2", "S02", "2nd Season", "第二季" and their like.
+// season finds "Season 2", "S02", "2nd Season", "第二季" and their like, after
+// the title or else before it.
 func (n *name) season() seasonMark {
+	if !n.has(seasonWord | seasonAfter) {
+		return seasonMark{}
+	}
 	for i := n.from; i < len(n.tokens); i++ {
 		if s := n.seasonAt(i); s.found {
 			return s
 		}
 	}
-	for i := 0; i < n.first; i++ {
-		if s := n.seasonAt(i); s.found {
+	for i := range n.first {
+		if s := n.seasonAt(i); s.found && !n.inGroupName(s.end) {
 			return s
 		}
 	}
@@ -27,75 +31,107 @@ func (n *name) season() seasonMark {
 
 func (n *name) seasonAt(i int) seasonMark {
 	t, next := n.at(i), n.at(i+1)
-	s := seasonMark{found: true, start: i, end: i + 2}
-	switch value, end := n.hanNumber(i + 1); {
-	case t.is(tag):
-		return seasonMark{}
-	case t.text == "第" && end > i+1 && n.at(end).is(seasonAfter):
-		s.number, s.end = value, end+1
-	case t.text == "第" && next.number() && n.at(i+2).is(seasonAfter):
-		s.number, s.end = next.value, i+3
-	case t.is(seasonWord) && n.seasonNumber(i):
-		s.number = next.value
-		s.several = n.moreSeasons(i + 2)
-	case t.is(seasonWord) && len(t.text) > 4 && next.near() && spelledNumber(next.text) > 0:
-		s.number = spelledNumber(next.text)
-	case t.digits > 0 && t.digits <= 2 && next.is(seasonAfter) && !next.dashed() && n.seasonLeads(i):
-		s.number = t.value
-	case t.digits > 0 && t.digits <= 2 && ordinal(next.text) && len(next.gap) <= 1 && n.at(i+2).is(seasonAfter):
-		s.number, s.end = t.value, i+3
-	case next.text == "season" && next.near() && len(t.text) > 4 && spelledNumber(t.text) > 0 && !n.at(i+2).near():
-		s.number = spelledNumber(t.text)
-	default:
-		return seasonMark{}
+	mark := func(number, end int) seasonMark { return seasonMark{found: true, number: number, start: i, end: end} }
+	switch {
+	case t.text == "第": // "第二季", "第2期"
+		value, end := n.hanNumber(i + 1)
+		if next.number() {
+			value, end = next.value, i+2
+		}
+		if n.at(end).is(seasonAfter) {
+			return mark(value, end+1)
+		}
+	case t.is(seasonWord) && next.number():
+		if n.isSeasonNumber(i) {
+			s := mark(next.value, i+2)
+			s.several = n.moreSeasons(i + 2)
+			return s
+		}
+	case t.is(seasonWord): // "Season Two", but not "Ocean's Eleven"
+		if value := n.numberAfter(i); value > 0 && len(t.text) > 4 {
+			return mark(value, i+2)
+		}
+	case t.count(2) && next.is(ordinalWord): // "2nd Season"
+		if n.at(i + 2).is(seasonAfter) {
+			return mark(t.value, i+3)
+		}
+	case t.count(2): // "2 сезон"
+		if next.is(seasonAfter) && !next.dashed() && n.seasonLeads(i) {
+			return mark(t.value, i+2)
+		}
+	case next.text == "season" && !n.at(i+2).near(): // "Second Season"
+		if value := spelledNumbers()[t.text]; value > 0 && t.text != "one" {
+			return mark(value, i+2)
+		}
 	}
-	return s
+	return seasonMark{}
 }
 
-// seasonNumber reports whether the season word at i has its number after it.
-func (n *name) seasonNumber(i int) bool {
-	t, next, after := n.at(i), n.at(i+1), n.at(i+2)
-	if !next.number() || next.digits > 4 || next.is(tag) || next.dashed() || strings.ContainsFunc(next.gap, isOpening) {
+// isSeasonNumber reports whether the number after the season word at i is the season's.
+func (n *name) isSeasonNumber(i int) bool {
+	word, number, after := n.at(i), n.at(i+1), n.at(i+2)
+	switch {
+	case !number.count(4), number.dashed(), number.opens(): // "The Final Season - 03", "The Final Season [03]"
+		return false
+	case word.text != "s": // "Hunting Season 2013" is a title and a year; "Season 2013" is a season
+		return number.digits < 4 || i == n.first || word.dashed()
+	case !number.glued(), word.glued(): // "Ocean's 11", "x7s2"
+		return false
+	case number.digits == 3 && !number.padded(): // "S400"
 		return false
 	}
-	if t.text == "s" {
-		return next.glued() && !t.glued() && t.gap != "'" && (next.digits < 3 || next.padded() || next.year()) &&
-			(!after.glued() || after.is(episodeWord|specialWord) || after.text == "d")
-	}
-	// "Hunting Season 2013" is a title and a year; "Season 2013" is a season.
-	return next.digits < 4 || next.year() && (i == n.first || t.dashed())
+	return !after.glued() || after.is(episodeWord|specialWord) || after.text == "d" // "S02D1" is a disc
 }
 
-// seasonLeads tells "2 Сезон 5 Серия" from "Show 2 Season 5".
+// seasonLeads reports whether the number at i, before a word such as "Сезон", is the season's.
 func (n *name) seasonLeads(i int) bool {
-	if !n.at(i+2).number() || !n.at(i+2).near() || n.at(i+2).digits > 3 {
-		return n.at(i+1).text != "season" || i == n.first
+	word, following := n.at(i+1), n.at(i+2)
+	if !following.count(3) || !following.near() {
+		return word.text != "season" || i == n.first // "Tide 2 Season Finale"
 	}
-	return n.at(i+3).is(episodeAfter) || ordinal(n.at(i+3).text) || n.at(i+3).gap == "-" && n.at(i+4).is(episodeAfter) ||
-		n.at(i+1).glued() && len(n.at(i+1).text) > 1 && !n.at(i+2).glued()
+	// "2 Сезон 5 Серия" and "2기 05", but not "Tide 2 Season 5"
+	return n.at(n.skip(n.numbers(i+2, noSeason).end, ordinalWord)).is(episodeAfter) || word.glued() && !following.glued()
 }
 
 // moreSeasons reports whether token i carries a list of seasons on.
 func (n *name) moreSeasons(i int) bool {
 	t, before := n.at(i), n.at(i-1)
-	if t.is(andWord) || t.text == "to" {
+	switch {
+	case t.is(andWord | toWord): // "Season 1 to 3"
 		i++
-	} else if !strings.ContainsAny(t.gap, "-–~+&,") && (!t.is(seasonWord) || !t.near()) {
+	case t.is(seasonWord), strings.ContainsAny(t.gap, "-–~+&,"): // "S01 S02", "Season 1-3"
+	default:
 		return false
 	}
-	if n.at(i).is(seasonWord) {
-		i++
-	}
-	return n.at(i).digits > 0 && n.at(i).digits <= 2 && n.at(i).value > before.value && !n.at(i).is(tag)
+	next := n.at(n.skip(i, seasonWord))
+	return next.count(2) && next.value > before.value
 }
 
 // series finds the British "Series 2", which is a season only in a folder's
 // name or before an episode: in a file's name it too often ends a title.
 func (n *name) series() seasonMark {
 	for i := n.from; i < len(n.tokens); i++ {
-		if next := n.at(i + 1); n.at(i).text == "series" && next.digits > 0 && next.digits <= 2 && next.near() && !n.at(i+2).glued() {
+		if next := n.at(i + 1); n.at(i).text == "series" && next.count(2) && next.near() {
 			return seasonMark{found: true, several: n.moreSeasons(i + 2), number: next.value, start: i, end: i + 2}
 		}
 	}
 	return seasonMark{}
+}
+
+// section finds "Part 2", "Cour 2", "2nd Cour", "Vol 2" or "Disc 2" between tokens i and
+// end, and returns its number and where it starts. The number is 0 if there is none.
+func (n *name) section(i, end int) (number, start int) {
+	if !n.has(sectionWord) {
+		return 0, 0
+	}
+	for ; i < end; i++ {
+		switch {
+		case !n.at(i).is(sectionWord):
+		case n.at(i-1).is(ordinalWord) && n.at(i-2).count(2):
+			return n.at(i - 2).value, i - 2
+		case i+1 < end && n.numberAfter(i) > 0:
+			return n.numberAfter(i), i
+		}
+	}
+	return 0, 0
 }

@@ -5,44 +5,57 @@ import (
 	"strings"
 )
 
-const anyTag = tag | jargon | plain | language
-
 // markWords gives each token the classes that the vocabulary has for it.
 func (n *name) markWords() {
 	words := lexicon()
 	for i := 0; i < len(n.tokens); {
 		end := n.wordEnd(i)
 		for j := i; j < end; j++ {
-			if t := n.at(j); t.letters() {
-				t.class |= words[t.text]
-				// Letters that a hash happens to hold are no tag; AAC in AAC2.0 is.
-				if end > i+1 && (j > i || end > i+2) && !t.is(tag) {
-					t.class &^= anyTag
-				}
+			t := n.at(j)
+			if t.digits > 1 {
+				continue
+			}
+			t.class |= words[t.text]
+			// Letters that a hash happens to hold are no tag, as in "x7hd2"; the DD of "DD5.1" is.
+			if (j > i || end > i+2) && !t.is(tag) {
+				t.class &^= tagClasses
+			}
+			n.seen |= t.class
+		}
+		for ; i < end; i++ {
+			if n.at(i).is(tagStart) {
+				n.markCompound(words, i, end)
 			}
 		}
-		if end > i+1 {
-			n.mark(i, end, words[n.lower[n.at(i).start:n.at(end-1).end]]&(anyTag|source|resolution))
-		}
-		if next := n.at(end); len(next.gap) == 1 && next.text != "" && end == i+1 {
-			n.mark(i, end+1, words[n.at(i).text+next.text]&(tag|source))
-		}
-		i = end
 	}
 }
 
-// mark adds a class to tokens i to end, and notes their spelling if they can
-// be a version label.
+// markCompound marks a tag of several tokens that starts at i, in a word that ends at end.
+func (n *name) markCompound(words map[string]class, i, end int) {
+	t, next := n.at(i), n.at(i+1)
+	if next.glued() && !t.glued() { // "x264", "4K"
+		n.mark(i, end, words[n.lower[t.start:n.at(end-1).end]]&tagClasses)
+	}
+	if len(next.gap) > 1 || next.text == "" {
+		return
+	}
+	if c := words[t.text+next.text]; c&tag != 0 { // "WEB-DL", "H.264", "国语"
+		n.mark(i, i+2, c&tagClasses)
+	}
+}
+
+// mark makes tokens i to end one tag, and notes its spelling if it can be a version label.
 func (n *name) mark(i, end int, c class) {
 	if c == 0 {
 		return
 	}
+	n.seen |= c
 	for j := i; j < end; j++ {
-		n.at(j).class |= c
-		n.at(j).label = ""
+		t := n.at(j)
+		t.class, t.label = t.class&tagClasses|c, ""
 	}
 	if c&(resolution|source|revision) != 0 {
-		n.at(i).label = n.raw[n.at(i).start:n.at(end-1).end]
+		n.at(i).label = n.source(i, end)
 	}
 }
 
@@ -50,168 +63,160 @@ func (n *name) mark(i, end int, c class) {
 // their digits for an episode or a year.
 func (n *name) markTags() {
 	for i := range n.tokens {
-		t, next := n.at(i), n.at(i+1)
-		switch {
-		case !t.glued() && n.isChecksum(i):
-			n.mark(i, n.wordEnd(i), tag|checksum)
-		case t.is(checksum):
-		case t.number() && next.glued() && (next.text == "p" || next.text == "i") && t.value >= 240 && t.digits <= 4:
-			n.mark(i, i+2, tag|resolution)
-			t.label = t.text + next.text
-			if n.at(i+2).glued() && n.at(i+2).number() { // a frame rate
-				n.mark(i+2, i+3, tag)
-			}
-		case n.isFrameSize(i):
-			end := i + 2
-			if !next.number() {
-				end++
-			}
-			n.mark(i, end, tag|resolution)
-			t.label = strconv.Itoa(n.at(end-1).value) + "p"
-		case t.number() && len(next.gap) <= 1 && isUnit(next.text, t, next.glued()):
-			n.mark(i, i+2, tag)
-			if t.gap == "." && n.at(i-1).digits == 1 && t.digits == 1 || t.gap == "." && t.value == 976 {
-				n.mark(i-1, i, tag)
-			}
-		case t.text == "v" && next.glued() && next.digits == 1 && !n.at(i+2).glued() && (!t.glued() || n.at(i-1).number()):
-			n.mark(i, i+2, jargon|revision)
-			t.label = "v" + next.text
-		case n.isChannels(i):
-			n.mark(i-1, i+2, tag)
-		case t.number() && t.glued() && n.at(i-1).is(tag) && !n.at(i-1).is(source):
-			t.class |= tag
-		case isHeight(t) && (t.bracket != 0 && (n.at(i-1).is(anyTag) || next.is(anyTag)) && !n.closes(i) || next.is(tag) && next.near() && n.at(i-1).number()):
-			t.class |= tag
-		case t.text == "tt" && !t.glued() && next.glued() && next.digits >= 7:
-			n.mark(i, i+2, tag)
-		case i == 0 && n.holdsSite(0, 2) && n.at(2).dashed():
-			n.mark(0, 2, tag)
-		case t.text == "www" && next.gap == ".":
-			n.mark(i, n.siteEnd(i), tag)
-		case t.opens() && isIDKey(t.text) && next.text != "", t.opens() && t.bracket == '{' && t.text == "edition":
-			for j, end := i, n.bracketEnd(i); j < end; j++ {
-				n.at(j).class = tag | checksum
-			}
+		switch t := n.at(i); {
+		case t.is(checksum | site):
+		case n.isChecksum(i):
+			n.markOpaque(i, n.wordEnd(i), checksum)
+		case n.markSite(i):
+		case t.number():
+			n.markNumberTag(i)
+		default:
+			n.markLetterTag(i)
 		}
 	}
+}
+
+// markOpaque makes tokens i to end a tag whose words mean nothing by themselves.
+func (n *name) markOpaque(i, end int, c class) {
+	n.seen |= tag | c
+	for ; i < min(end, len(n.tokens)); i++ {
+		n.at(i).class, n.at(i).label = tag|c, ""
+	}
+}
+
+func (n *name) markLetterTag(i int) {
+	t, next := n.at(i), n.at(i+1)
+	switch {
+	case t.text == "v" && n.isRevision(i):
+		n.mark(i, i+2, jargon|revision)
+		t.label = "v" + next.text
+	case t.text == "tt" && next.digits >= 7: // "tt0000123"
+		n.markOpaque(i, i+2, checksum)
+	case !t.opens():
+		if isIDKey(t.text) && next.text != "" { // "Tide.1999.tmdb-123"
+			n.markOpaque(i, n.wordEnd(i+1), checksum)
+		}
+	case isIDKey(t.text), t.bracket == '{' && t.text == "edition":
+		n.markOpaque(i, n.bracketEnd(i), checksum)
+	}
+}
+
+// isRevision reports whether the V at token i starts the v2 of "03v2" or "03 v2".
+func (n *name) isRevision(i int) bool {
+	number := n.at(i + 1)
+	return number.glued() && number.digits == 1 && !n.at(i+2).glued()
+}
+
+func (n *name) markNumberTag(i int) {
+	t, before, next := n.at(i), n.at(i-1), n.at(i+1)
+	if height := n.frameHeight(i); height > 0 {
+		n.mark(i, height+1, tag|resolution)
+		t.label = strconv.Itoa(n.at(height).value) + "p"
+		return
+	}
+	switch {
+	case n.isScanHeight(i):
+		n.mark(i, i+2, tag|resolution)
+		t.label = n.lower[t.start:next.end]
+	case n.isQuantity(i):
+		n.mark(i, i+2, tag)
+		if t.gap == "." && (before.digits*t.digits == 1 || t.value == 976) { // "5.1ch", "23.976fps"
+			n.mark(i-1, i, tag)
+		}
+	case n.isChannels(i):
+		if before.is(sound) {
+			n.mark(i-1, i, tag)
+		}
+		n.mark(i, i+2, tag)
+	case t.glued() && before.is(tag), n.isBareHeight(i): // "HEVC10", "1080p24"
+		n.mark(i, i+1, tag)
+	}
+}
+
+// isScanHeight reports whether 720p or 1080i starts at token i.
+func (n *name) isScanHeight(i int) bool {
+	scan := n.at(i + 1)
+	return (scan.text == "p" || scan.text == "i") && scan.glued() && n.at(i).value >= 240
 }
 
 func isHeight(t *token) bool {
-	return t.text == "480" || t.text == "576" || t.text == "720" || t.text == "1080" || t.text == "2160"
+	switch t.text {
+	case "480", "576", "720", "1080", "2160":
+		return true
+	}
+	return false
 }
 
-func isUnit(word string, number *token, glued bool) bool {
-	switch word {
-	case "bit", "bits":
-		return (number.value == 8 || number.value == 10 || number.value == 12) && (glued || number.value != 8)
+// isBareHeight reports whether token i is a height that lacks its p, and so no episode.
+func (n *name) isBareHeight(i int) bool {
+	t, before, next := n.at(i), n.at(i-1), n.at(i+1)
+	switch {
+	case !isHeight(t):
+		return false
+	case t.bracket != 0: // "[BD 1080]", "[720 x264]"
+		return !t.opens() && before.is(anyTag) || !n.closes(i) && next.is(anyTag)
+	}
+	return before.number() && next.is(anyTag) || before.is(tag) // "Tide.S01.720.HDTV", "BluRay.1080"
+}
+
+// isQuantity reports whether a unit follows the number at token i.
+func (n *name) isQuantity(i int) bool {
+	number, unit := n.at(i), n.at(i+1)
+	switch unit.text {
+	case "bit", "bits": // "8 Bit Christmas" is a title
+		return unit.glued() || number.value == 10 && len(unit.gap) == 1
 	case "fps", "kbps", "kbit", "mbps", "mbit", "mbits", "khz":
 		return true
-	case "ch", "mb", "gb", "cd", "cds":
-		return glued && !number.glued()
+	case "ch", "mb", "gb", "cd", "cds": // "S01E02CD1" is not two CDs
+		return unit.glued() && !number.glued()
 	}
 	return false
 }
 
-// isFrameSize reports whether 1280x720 starts at i. 2009x103 is an episode.
-func (n *name) isFrameSize(i int) bool {
-	width, height := n.at(i), n.at(i+1)
-	if width.digits < 3 || width.digits > 4 || width.value < 320 {
-		return false
+// frameHeight returns the index of the 720 if 1280x720 starts at i, or 0.
+func (n *name) frameHeight(i int) int {
+	width, j := n.at(i), i+1
+	switch next := n.at(j); {
+	case width.value < 320:
+		return 0
+	case next.text == "x":
+		j++
+	case next.gap != "×" && next.gap != "*":
+		return 0
 	}
-	if height.text == "x" && len(height.gap) <= 1 {
-		height = n.at(i + 2)
-	} else if height.gap != "×" && height.gap != "*" {
-		return false
+	if n.at(j).value*3 < width.value { // "2009x103" is an episode
+		return 0
 	}
-	return height.digits <= 4 && height.value >= 200 && height.value*3 > width.value
+	return j
 }
 
-// isChannels reports whether token i starts a 5.1 or a 2.0 after a sound tag.
+// isChannels reports whether token i starts a 5.1 or a 2.0 beside a tag.
 func (n *name) isChannels(i int) bool {
 	t, next := n.at(i), n.at(i+1)
-	return t.digits == 1 && next.digits == 1 && next.value <= 1 && len(next.gap) == 1 && len(t.gap) <= 1 &&
-		(n.at(i-1).is(tag|jargon) || n.at(i-1).text == "dd") && !n.at(i-1).is(discWord|specialWord)
+	switch {
+	case t.digits != 1, next.digits != 1, next.value > 1:
+		return false
+	case n.at(i - 1).is(tag | sound): // "DD5.1"
+		return true
+	}
+	return t.value >= 5 && n.at(i+2).is(sound) // "5.1.AC3"
 }
 
-// isChecksum reports whether the word at i is eight hexadecimal digits.
+// isChecksum reports whether a word of eight hexadecimal digits starts at token i.
 func (n *name) isChecksum(i int) bool {
 	t := n.at(i)
-	end := n.wordEnd(i)
-	word := n.lower[t.start:n.at(end-1).end]
-	if len(word) != 8 || strings.Trim(word, "0123456789abcdef") != "" {
+	if t.glued() {
 		return false
 	}
-	if t.opens() && n.closes(end-1) {
-		return t.digits != 8 || !validDate(t.value/10000, t.value/100%100, t.value%100)
+	end := n.wordEnd(i)
+	word := n.lower[t.start:n.at(end-1).end]
+	switch {
+	case len(word) != 8, !isHex(word):
+		return false
+	case t.opens(): // "[20200131]" is a date
+		return !validDate(t.value/10000, t.value/100%100, t.value%100)
 	}
-	// E01E02E3 would pass as hexadecimal.
-	return end > i+2 && strings.Trim(word, "0123456789e") != ""
+	return end > i+2 && strings.ContainsAny(word, "abcdf") // "E01E02E3" is three episodes
 }
 
-// siteEnd returns the index after the web address that starts at i.
-func (n *name) siteEnd(i int) int {
-	for j := i + 2; j < i+9 && n.at(j).text != "" && len(n.at(j).gap) <= 1; j++ {
-		if t := n.at(j); t.gap == "." && t.letters() && len(t.text) <= 4 {
-			if n.at(j+1).gap == "." && len(n.at(j+1).text) == 2 && n.at(j+2).dashed() {
-				j++
-			}
-			return j + 1
-		}
-	}
-	return n.wordEnd(i + 1)
-}
-
-// skipPrefix finds where the title starts, after groups, sites and tags.
-func (n *name) skipPrefix() {
-	i := 0
-	for i < len(n.tokens) {
-		t := n.at(i)
-		if t.is(tag) && t.bracket == 0 {
-			i++
-			continue
-		}
-		end := n.bracketEnd(i)
-		group := t.bracket == '[' || t.bracket == '{' || t.bracket == '【' || t.bracket != 0 && t.is(tag)
-		if !t.opens() || !group || end == len(n.tokens) {
-			break
-		}
-		// In a name made only of brackets, the second holds the title.
-		if i > 0 && !n.holds(i, end, anyTag) && n.at(end).bracket != 0 {
-			break
-		}
-		n.fansub = n.fansub || !t.is(tag) && t.letters() && !n.holdsSite(i, end)
-		i = end
-	}
-	n.first, n.from = i, i
-	n.fansub = n.fansub || strings.HasPrefix(n.raw, "[") && i == 0
-	for j := range n.tokens {
-		t := n.at(j)
-		n.fansub = n.fansub || t.is(checksum) && t.opens() && !isIDKey(t.text) && t.text != "edition"
-		n.spaced = n.spaced || j > i && t.bracket == 0 && strings.Contains(t.gap, " ")
-	}
-}
-
-func (n *name) holdsSite(i, end int) bool {
-	last := n.at(end - 1)
-	return end > i+1 && last.gap == "." && (last.text == "com" || last.text == "org" || last.text == "net")
-}
-
-// holds reports whether any of tokens i to end has the class.
-func (n *name) holds(i, end int, c class) bool {
-	for ; i < end; i++ {
-		if n.at(i).is(c) {
-			return true
-		}
-	}
-	return false
-}
-
-// tagged reports whether the name carries release tags after its prefix.
-func (n *name) tagged() bool {
-	for i := n.first; i < len(n.tokens); i++ {
-		if t := n.at(i); t.is(tag) && !t.is(checksum) {
-			return true
-		}
-	}
-	return false
-}
+func isHex(word string) bool { return strings.Trim(word, "0123456789abcdef") == "" }

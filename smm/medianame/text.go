@@ -2,159 +2,113 @@ package medianame
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
-
-// Key returns a value that is equal for two spellings of one title. It ignores
-// letter case, accents, punctuation, spacing, "&" against "and", and a "The"
-// at the start or, after a comma, at the end. It is for comparing, not showing.
-func Key(title string) string {
-	folded := strings.TrimSuffix(strings.TrimSpace(fold(title)), ", the")
-	var key strings.Builder
-	first := true
-	for word := range strings.FieldsFuncSeq(folded, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
-	}) {
-		if word != "and" && (!first || word != "the") {
-			key.WriteString(word)
-		}
-		first = false
-	}
-	if key.Len() == 0 {
-		return folded // titles such as "+" and "?" are still not each other
-	}
-	return key.String()
-}
-
-// fold lowers s and drops accents and width, so that ÉPISODE reads as episode.
-func fold(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(s)
-	}
-	return strings.ReplaceAll(strings.Map(func(r rune) rune {
-		switch r = unicode.ToLower(r); {
-		case 0x300 <= r && r <= 0x36f: // only these marks are accents; in other scripts they are vowels
-			return -1
-		case r == 'ı':
-			return 'i'
-		case r == 'ø':
-			return 'o'
-		case r == 'ł':
-			return 'l'
-		}
-		return r
-	}, norm.NFKD.String(s)), "ß", "ss")
-}
-
-// protect keeps rules away from a known title at the start of the name, and
-// reports whether it is there.
-func (n *name) protect(title string) bool {
-	want := Key(title)
-	if want == "" {
-		return false
-	}
-	for _, start := range [...]int{n.first, 0} {
-		rest, i := want, start
-		for ; rest != "" && i < len(n.tokens); i++ {
-			word := n.at(i).text
-			if word == "and" || word == "the" && i == start {
-				continue
-			}
-			var ok bool
-			if rest, ok = strings.CutPrefix(rest, word); !ok {
-				break
-			}
-		}
-		if rest == "" && !n.at(i).glued() {
-			n.first, n.from = start, i
-			for j := start; j < i; j++ {
-				n.at(j).class = 0
-			}
-			return true
-		}
-	}
-	return false
-}
 
 // text returns tokens i to end as a title: with its own punctuation, with
 // spaces between the words, and without what joined it to its neighbours.
 func (n *name) text(i, end int) string {
+	end = min(end, len(n.tokens))
 	if i >= end {
 		return ""
 	}
-	lead, trail := n.at(i).gap, n.raw[n.at(end-1).end:n.at(end).start]
-	if _, after, ok := strings.Cut(lead, dash); ok && i > 0 {
-		lead = after
-	} else if i > 0 {
-		lead = lead[afterLast(lead, " _-–—:,)]】"):]
-		if !n.spaced || lead == "." {
-			lead = strings.TrimLeft(lead, ".")
-		}
-	}
-	if end < len(n.tokens) {
-		if cut := strings.IndexFunc(trail, func(r rune) bool { return isOpening(r) || isDash(r) || r == '#' }); cut >= 0 {
-			trail = trail[:cut]
-		} else if n.at(end-1).gap != "." || len(n.at(end-1).text) > 1 {
-			trail = strings.TrimSuffix(trail, ".") // it only parts the title from what follows
-		}
-	}
-	s := lead + n.raw[n.at(i).start:n.at(end-1).end] + trail
-	// After " - " an underscore is the title's own, unless it stands for a colon or a question mark.
-	if !strings.Contains(n.at(i).gap, dash) || strings.Contains(s+" ", "_ ") {
+	first, words := n.at(i), n.source(i, end)
+	s := n.raw[first.start-len(n.lead(i)) : n.at(end-1).end+len(n.trail(end))]
+	// After " - " an underscore is the title's own, unless it stands for a colon, as in "Tide_ Ebb".
+	if !strings.Contains(first.gap, dash) || strings.Contains(s, "_ ") || strings.HasSuffix(s, "_") {
 		s = strings.ReplaceAll(s, "_", " ")
 	}
-	if !strings.Contains(n.raw[n.at(i).start:n.at(end-1).end], " ") && !n.fenced(i, end) {
+	if joint := n.at(end).gap; (joint == "-" || joint == "+") && !strings.ContainsAny(n.raw, " ._") { // "Low-Tide-1999"
+		s = strings.ReplaceAll(s, joint, " ")
+	}
+	if !strings.Contains(words, " ") && !n.ownsDots(i, end) {
 		s = undot(s)
 	}
-	if n.at(i).bracket != '(' && n.at(i).opens() && n.bracketEnd(i) == end && n.at(end).bracket != '(' {
-		s = strings.Trim(s, "[]【】 ") // a name made only of brackets
+	if first.opens() && n.bracketEnd(i) == end && n.at(end).bracket != '(' { // "[Grp][Tide][03]", but not "[REC] (2007)"
+		s = strings.Trim(s, "[]【】 ")
 	}
 	return trimTitle(s)
 }
 
-// fenced reports whether spaces part tokens i to end from the rest of the
-// name, which makes the dots inside them punctuation, as in "S.W.A.T. - ".
-func (n *name) fenced(i, end int) bool {
-	before, after := strings.Contains(n.at(i).gap, " "), strings.Contains(n.at(end).gap, " ")
-	dots := strings.Count(n.raw[n.at(i).start:n.at(end-1).end], ".")
-	return (n.spaced || n.at(end).opens()) && after && (i == 0 || before) && (dots == 0 || i > 0 && n.at(i).dashed() || n.at(i).number())
+// lead returns the punctuation before token i that is the title's own, as in "'Twas" and "¿Qué".
+func (n *name) lead(i int) string {
+	gap := n.at(i).gap
+	if i == 0 {
+		return gap
+	}
+	if _, after, ok := strings.Cut(gap, dash); ok {
+		return after
+	}
+	if last := strings.LastIndexAny(gap, " _-–—:,@)]】"); last >= 0 {
+		_, size := utf8.DecodeRuneInString(gap[last:])
+		gap = gap[last+size:]
+	}
+	if !n.spaced || gap == "." {
+		return strings.TrimLeft(gap, ".")
+	}
+	return gap // "Tide 03 ...And Then"
 }
 
-func afterLast(s, chars string) int {
-	i := strings.LastIndexAny(s, chars)
-	if i < 0 {
-		return 0
+// trail returns the punctuation before token end that is the title's own, as in "Tide!" and "S.W.A.T.".
+func (n *name) trail(end int) string {
+	last := n.at(end - 1)
+	trail := n.raw[last.end:n.at(end).start]
+	if end >= len(n.tokens) {
+		return strings.TrimSuffix(trail, "()") // a year that a renamer did not know
 	}
-	_, size := utf8.DecodeRuneInString(s[i:])
-	return i + size
+	if cut := strings.IndexFunc(trail, func(r rune) bool { return marksOf(r)&(hasOpening|hasDash) != 0 || r == '#' }); cut >= 0 {
+		return trail[:cut]
+	}
+	if last.gap == "." && len(last.text) == 1 {
+		return trail
+	}
+	return strings.TrimSuffix(trail, ".")
+}
+
+// ownsDots reports whether spaces part tokens i to end from the rest of the
+// name, which makes the dots inside them punctuation.
+func (n *name) ownsDots(i, end int) bool {
+	first, after := n.at(i), n.at(end)
+	switch {
+	case !n.spaced && !after.opens(), !after.afterSpace():
+		return false
+	case first.dashed(), first.number(): // "Tide - S01E02 - ebb.mov", "11.22.63 - 03"
+		return true
+	}
+	return !strings.Contains(n.source(i, end), ".") // "Tide Jr. (1999)", but not "Low.Tide (1999)"
 }
 
 // undot turns the dots between words into spaces, and keeps those of initials.
 func undot(s string) string {
-	words := strings.Split(s, ".")
-	initial := func(i int) bool {
-		return i >= 0 && i < len(words) && len(words[i]) == 1 && 'A' <= words[i][0] && words[i][0] <= 'Z'
+	if !strings.Contains(s, ".") {
+		return s
 	}
-	var b strings.Builder
-	for i, word := range words {
-		b.WriteString(word)
-		switch {
-		case initial(i) && initial(i+1):
-			b.WriteByte('.')
-		case initial(i) && initial(i-1) && i+1 < len(words):
-			b.WriteString(". ")
-		default:
-			b.WriteByte(' ')
+	isInitial := func(word string) bool { return len(word) == 1 && word[0]-'A' < 26 }
+	spaced := make([]byte, 0, maxBytes)
+	for before := ""; ; {
+		word, rest, more := strings.Cut(s, ".")
+		spaced = append(spaced, word...)
+		if !more {
+			return string(spaced)
 		}
+		next, _, _ := strings.Cut(rest, ".")
+		switch {
+		case isInitial(word) && isInitial(next):
+			spaced = append(spaced, '.')
+		case isInitial(word) && isInitial(before):
+			spaced = append(spaced, ". "...)
+		default:
+			spaced = append(spaced, ' ')
+		}
+		before, s = word, rest
 	}
-	return b.String()
 }
 
 // trimTitle collapses spaces and drops separators and unpaired brackets at the ends.
 func trimTitle(s string) string {
+	if isPlainText(s) {
+		return s
+	}
 	s = strings.Trim(strings.Join(strings.Fields(s), " "), " -–—,:;|")
 	for _, pair := range [...][2]string{{"(", ")"}, {"[", "]"}, {"【", "】"}} {
 		if !strings.Contains(s, pair[0]) {
@@ -167,36 +121,37 @@ func trimTitle(s string) string {
 	return strings.TrimSpace(s)
 }
 
+// isPlainText reports whether s is ASCII words with single spaces between them,
+// as most titles are. Nothing in it then needs cleaning.
+func isPlainText(s string) bool {
+	inWord := false
+	for _, c := range []byte(s) {
+		alphanumeric := (c|0x20)-'a' < 26 || c-'0' < 10
+		if !alphanumeric && (c != ' ' || !inWord) {
+			return false
+		}
+		inWord = alphanumeric
+	}
+	return inWord
+}
+
 // titleAndYear reads tokens n.first to end as a title that may end in a year.
 func (n *name) titleAndYear(end int) (title string, year int) {
 	if n.from < end {
 		end = min(end, n.tail(max(n.from, n.first+1)))
 	}
 	for i := end - 1; i > n.first && i >= n.from; i-- {
-		if t := n.at(i); t.year() && !t.glued() && (i == end-1 || t.opens()) {
-			if n.at(i-1).year() && t.gap == "-" && i-1 > n.first { // 2008-2013
-				i--
-			}
-			return n.text(n.first, i), n.at(i).value
+		t := n.at(i)
+		if !t.year() || t.glued() || i < end-1 && !t.opens() {
+			continue
 		}
+		if t.gap == "-" && n.at(i-1).year() && i-1 > n.first { // "Tide 2008-2013"
+			i--
+		}
+		return n.text(n.first, i), n.at(i).value
 	}
-	if t := n.at(end); t.year() && t.opens() {
+	if t := n.at(end); t.year() && t.opens() { // "Tide [2019] 03"
 		year = t.value
 	}
 	return n.text(n.first, end), year
-}
-
-// scrambled reports whether the name is a hash, which says nothing, whatever
-// it happens to spell.
-func (n *name) scrambled() bool {
-	if len(n.raw) < 10 || n.wordEnd(0) < len(n.tokens) || len(n.raw) != utf8.RuneCountInString(n.raw) {
-		return false
-	}
-	unknown := 0
-	for i := range n.tokens {
-		if t := n.at(i); t.letters() && t.class == 0 && t.text != "x" {
-			unknown++
-		}
-	}
-	return unknown >= 3 || len(n.raw) >= 16 && strings.Trim(n.lower, "0123456789abcdef") == ""
 }

@@ -16,18 +16,31 @@ const (
 	resolution                     // 1080p, 4K
 	source                         // BluRay, HDTV
 	revision                       // v2, REPACK
+	sound                          // AC3, which a count of channels may follow
 	checksum                       // a checksum or a database ID
+	site                           // a web address
 	seasonWord                     // stands before a season's number
-	seasonAfter                    // stands after it
+	seasonPrefix                   // does so only if an episode follows
+	seasonAfter                    // stands after a season's number
 	episodeWord                    // stands before an episode's number
 	episodeAfter                   // stands after it
 	partWord                       // numbers a part of a story, or of a file
 	discWord                       // numbers a part of a file
+	sectionWord                    // numbers a stretch of a show in which the count may start again
 	countWord                      // numbers something that is not an episode
 	specialWord                    // marks a video outside the regular count
+	finalWord                      // marks a show's last episode
+	monthWord                      // is in months
+	ordinalWord                    // turns the number before it into an ordinal
 	ofWord                         // "3 of 6"
 	andWord                        // joins two episodes
+	toWord                         // joins the ends of a range
 	binder                         // ties the next word into a title
+	domainWord                     // ends a web address
+	tagStart                       // some tag starts with these letters
+
+	anyTag     = tag | jargon | plain | language
+	tagClasses = anyTag | resolution | source | revision | sound
 )
 
 // vocabulary lists the words of each class, in any case and with or without
@@ -40,92 +53,119 @@ var vocabulary = [...]struct {
 	{tag | source, `bluray bdrip brrip bdremux bdmux brmux bdripmux brripmux webdl webrip webhd webmux webcap
 		webdlrip webdlmux dlmux hdtv hdtvrip hdtvmux uhdtv ahdtv pdtv sdtv dsr dsrip dvbrip dthrip satrip tvrip
 		dvdrip dvdmux dvdscr dvdr dvd5 dvd9 hddvd hdrip uhdrip vhsrip vodrip ldrip ppvrip hdcam camrip hdts hdtc
-		telesync telecine bdscr remux`},
-	{tag, `x264 x265 x266 h262 h263 h264 h265 h266 hevc avc xvid divx divx5 divx6 av1 vp8 vp9 vc1 mpeg2 mpeg4
-		hi10 hi10p hi444pp hdr10 hdr10plus dovi bt2020 aac ac3 ac3d eac3 dts dtshd dtses dtsx truehd ddp flac
-		mp3 lpcm vorbis mkv mp4 rmvb hdlight mhd microhd fullhd ultrahd itunes ituneshd amazonhd netflixhd amzn dsnp
-		hmax atvp pcok vostfr vosta vost truefrench subfrench vff vfq vfi vf2 multisub multisubs dualaudio
-		hardsub hardsubs softsub softsubs engsub engsubs nlsubs hebsubs swesub subforced readnfo nfofix dirfix
-		prooffix samplefix syncfix rarbg yify ettv eztv hsbs halfsbs`},
+		telesync telecine bdscr remux bdmv bdiso bd5 bd9 bd25 bd50 bd66 bd100 dvdivx dvdscreener hqcam svcd
+		laserdisc webuhd dlrip dlweb tvmux dmrip hdlightrip blurayrip`},
+	{tag | sound, `aac ac3 ac3d eac3 dts dtshd dtshdma dtsma dtses dtsx truehd ddp ddex flac mp2 mp3 lpcm vorbis
+		dolbydigital dolbyatmos dolbyd heaac aaclc`},
+	{tag, `x264 x265 x266 h262 h263 h264 h265 h266 hevc avc avchd xvid divx divx5 divx6 av1 vp7 vp8 vp9 vc1 mpeg2 mpeg4
+		hi10 hi10p hi444pp hdr10 hdr10plus dovi dolbyvision bt2020 bt709 dxva mkv mp4 rmvb hdlight mhd microhd fullhd
+		ultrahd itunes ituneshd amazonhd netflixhd netflixuhd amzn dsnp hmax atvp pcok vostfr vosta vost truefrench
+		subfrench vff vfq vfi vf2 multisub multisubs dualaudio fastsub hardsub hardsubs softsub softsubs engsub
+		engsubs esub esubs nlsubs hebsubs swesub korsub subita subforced readnfo nfofix dirfix prooffix samplefix
+		syncfix rarbg yify ettv eztv hsbs halfsbs halfou
+		国语 粤语 双语 中字 双字 字幕 中英 国英 高清 蓝光 简体 繁体 简繁 简中 繁中 國語 繁體`},
 	{jargon | source, `dvd bd vhs`},
 	{plain | source, `web`},
 	{jargon | revision, `repack rerip`},
 	{plain | revision, `proper`},
 	{jargon | resolution, `4k 8k uhd`},
-	{jargon, `3d sbs hd fhd sd hq hdr sdr dv ws pal ntsc secam nf hulu dl ld md dd ma atmos pcm avi wmv r5 scr
+	{jargon | sound, `dd ma atmos pcm`},
+	{plain | sound, `opus`},
+	{jargon, `3d sbs hd fhd sd hq hdr sdr dv ws pal ntsc secam nf hulu dl ld md avi wmv r5 scr ppv vod dvb vcd
 		screener stv multi sub subs subbed dub dubbed dublado legendado subtitulado vf vo vos vose ita eng ger
-		fre fra esp rus jpn jap ukr kor chs cht big5 ptbr nl pl fr lektor xxx imax upscaled ova oad
+		fre fra esp rus jpn jap ukr kor chs cht big5 ptbr nl pl fr lektor xxx imax upscaled ova oad hfr
 		hc cr ip atv hbo nflx pmtp crav roku bili funi hidive abema viu all4 my5 itv itvx rte cbc dscp`},
-	{plain, `real internal limited complete festival retail custom hybrid dual audio opus dolby cam ts tc dc se
+	{plain, `real internal limited complete festival retail custom hybrid dual audio dolby cam ts tc dc se
 		rip tv docu doku anime uncensored subtitles subtitle fixed convert line widescreen fullscreen
 		extended uncut unrated remastered english stan`},
 	{language, `french german spanish italian russian dutch flemish swedish danish norwegian finnish
 		nordic polish czech hungarian turkish greek portuguese japanese korean chinese hindi tamil telugu
-		malayalam castellano latino espanol deutsch swissgerman`},
+		malayalam kannada castellano latino espanol deutsch swissgerman`},
 	{seasonWord, `s season seasons saison staffel temporada temp tem stagione seizoen sezon sezona sasong sæson
 		sesong kausi evad сезон 시즌 シーズン ซีซั่น الموسم עונה`},
+	{seasonPrefix, `t se sea stag series с`},
 	{seasonAfter, `season saison staffel temporada stagione sezon evad kausi сезон 季 期 기`},
-	{episodeWord, `e ep eps epi episode episodes episodio episodios episod epizod epizoda episodul folge capítulo
-		capitolo cap puntata aflevering afl avsnitt afsnit jakso odcinek odc bolum серия серии серія эпизод
-		епізод tap ตอนที่ الحلقة פרק`},
+	{episodeWord, `e xe е ep eps epi episode episodes episodio episodios episod epizod epizoda episodul folge folgen
+		capítulo capítulos capitolo cap puntata aflevering afl avsnitt afsnit jakso odcinek odc bolum серия серии
+		серія эпизод епізод tap ตอนที่ الحلقة פרק`},
 	{episodeAfter, `bolum blm resz серия серии серія эпизод выпуск 集 話 话 回 화 회`},
-	{partWord, `part pt parte partie teil deel часть`},
-	{discWord, `cd disc disk dvd`},
-	{countWord, `vol volume no ver version movie film box batch`},
-	{specialWord, `ova ovd oav oad sp special specials op ed ncop nced opening ending pv omake extra extras bonus`},
+	{partWord | sectionWord, `part pt parte partie teil deel часть`},
+	{discWord | sectionWord, `cd disc disk dvd`},
+	{countWord | sectionWord, `vol volume cour box`},
+	{sectionWord, `arc saga book`},
+	{countWord, `no ver version movie film batch chapter`},
+	{specialWord, `ova ovd oav oad sp ex special specials op ed ncop nced opening ending pv omake extra extras bonus`},
+	{finalWord, `end fin final 完 終 终`},
+	{ordinalWord, `st nd rd th a ra da ta er eme и я`},
 	{ofWord, `of de di von van sur из`},
-	{andWord, `and et und`},
+	{andWord, `and et und en y`},
+	{toWord, `to a al bis`},
 	{binder, `the a an my your his her our in of on to for and with is no le la les el der die das`},
+	{domainWord, `com org net info biz co uk to me tv cc io mx am ag lt ru ws se nz pw cz re li la vip xyz top
+		site club world`},
 }
 
 // lexicon is built on first use, so that programs which read no names do not
 // pay for it.
 var lexicon = sync.OnceValue(func() map[string]class {
-	classes := make(map[string]class, 512)
+	classes := make(map[string]class, 2048)
 	for _, entry := range vocabulary {
 		for word := range strings.FieldsSeq(entry.words) {
-			classes[fold(word)] |= entry.class
+			word = fold(word)
+			classes[word] |= entry.class
+			if entry.class&anyTag == 0 {
+				continue
+			}
+			for i := range word {
+				classes[word[:i]] |= tagStart
+			}
 		}
+	}
+	for word := range months() {
+		classes[word] |= monthWord
 	}
 	return classes
 })
 
-// spelledNumber returns the value of a number from one to twelve in English
-// words or Roman numerals, or 0.
-func spelledNumber(word string) int {
-	for i, spellings := range [...][3]string{
-		{"one", "first", "i"}, {"two", "second", "ii"}, {"three", "third", "iii"}, {"four", "fourth", "iv"},
-		{"five", "fifth", "v"}, {"six", "sixth", "vi"}, {"seven", "seventh", "vii"}, {"eight", "eighth", "viii"},
-		{"nine", "ninth", "ix"}, {"ten", "tenth", "x"}, {"eleven", "eleventh", "xi"}, {"twelve", "twelfth", "xii"},
-	} {
-		if word == spellings[0] || word == spellings[1] || word == spellings[2] {
-			return i + 1
+// numberedWords maps each word to the place of its row, counted from 1.
+func numberedWords(rows ...string) func() map[string]int {
+	return sync.OnceValue(func() map[string]int {
+		values := map[string]int{}
+		for i, row := range rows {
+			for word := range strings.FieldsSeq(row) {
+				values[word] = i + 1
+			}
 		}
-	}
-	return 0
+		return values
+	})
 }
 
-// ordinal reports whether word turns the number before it into an ordinal.
-func ordinal(word string) bool {
-	switch word {
-	case "st", "nd", "rd", "th", "a", "ra", "da", "ta", "eme", "и", "я":
-		return true
-	}
-	return false
-}
+var (
+	spelledNumbers = numberedWords("one first un", "two second deux", "three third trois", "four fourth quatre",
+		"five fifth cinq", "six sixth", "seven seventh sept", "eight eighth huit", "nine ninth neuf", "ten tenth dix",
+		"eleven eleventh", "twelve twelfth")
+	romanNumbers = numberedWords("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+	months       = numberedWords("jan january januar janvier enero gennaio", "feb february februar fevrier febrero febbraio",
+		"mar march marz mars marzo", "apr april avril abril aprile", "may mai mayo maggio", "jun june juni juin junio giugno",
+		"jul july juli juillet julio luglio", "aug august aout agosto", "sep sept september septembre septiembre settembre",
+		"oct october oktober octobre octubre ottobre", "nov november novembre noviembre", "dec december dezember decembre diciembre dicembre")
+)
+
+// spelledNumber returns the value of a number from one to twelve in words or Roman numerals, or 0.
+func spelledNumber(word string) int { return spelledNumbers()[word] + romanNumbers()[word] }
 
 // hanNumber reads a number such as 二十三 that starts at token i, and returns
 // the index after it, which is i if there is none.
 func (n *name) hanNumber(i int) (value, end int) {
-	const digits = "零一二三四五六七八九"
+	const digits, longest = "零一二三四五六七八九", 6
 	last := 0
-	for end = i; end < i+6; end++ {
+	for end = i; end < i+longest; end++ {
 		switch text := n.at(end).text; {
 		case text == "十":
 			value, last = value+max(last, 1)*10, 0
 		case text == "百":
 			value, last = value+max(last, 1)*100, 0
-		case len(text) == len("一") && strings.Contains(digits, text):
+		case text != "" && strings.Contains(digits, text):
 			last = last*10 + strings.Index(digits, text)/len("一")
 		default:
 			return value + last, end

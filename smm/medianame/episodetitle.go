@@ -1,0 +1,193 @@
+package medianame
+
+import (
+	"cmp"
+	"strings"
+)
+
+// This file reads what stands around an episode's number.
+
+// readShow reads the show's title and year, and a date that stands beside a number.
+func (e *Episode) readShow(n *name, m match, c clues) {
+	end := m.start
+	if s := c.inName; s.found && s.start >= n.first {
+		end = min(end, s.start)
+	}
+	if _, start := n.section(n.from, end); start > n.first && !m.hasSeason { // "Tide Part 2 - 03"
+		end = start
+	}
+	if date := airDate(n, c); date.date != "" && e.Date == "" {
+		e.Date = date.date
+		if date.start > n.first {
+			end = min(end, date.start)
+		}
+	}
+	if m.hasSeason && end > n.from && n.at(end-1).number() { // "Tide - 27 (S02E03)" counts the episode twice
+		if other := afterDash(n, c); other.end == end {
+			end = other.start
+		}
+	}
+	e.Show, e.Year = n.titleAndYear(end)
+}
+
+// readRest reads the part, the version and the title that follow the number.
+func (e *Episode) readRest(n *name, m match, c clues) {
+	start := m.end
+	if s := c.inName; s.found && s.start == start && m.date == "" && !m.hasSeason { // "Episode 3 Season 2"
+		start = s.end
+	}
+	if n.isPartLetter(start) {
+		e.Part = int(n.at(start).text[0]-'a') + 1
+		start++
+	}
+	issue := "" // "03v2 - Ebb"
+	for t := n.at(start); t.is(revision) && t.is(jargon) && !t.dashed(); t = n.at(start) {
+		issue = cmp.Or(issue, t.label, n.spelled(start))
+		start++
+	}
+	if date := n.dateAt(start); date.date != "" && m.date == "" { // "S10E04 - 2007-11-04 - Ebb"
+		start = date.end
+	}
+	end := n.episodeTitleEnd(start)
+	e.Version = n.version(end)
+	if !n.holds(end, len(n.tokens), revision) {
+		e.Version = joinWords(e.Version, issue)
+	}
+	if part, i := n.lastPart(start, end); part > 0 {
+		e.Part, end = part, min(end, i)
+	}
+	e.readTitles(n, start, end)
+	e.TitleInName = e.Title != ""
+}
+
+// readTitles reads the title, or the two of "S01E02 Ebb - S01E03 Flow" and the second episode with them.
+func (e *Episode) readTitles(n *name, start, end int) {
+	for i := start + 1; e.Stated && i < end; i++ {
+		next := n.numberedAt(i)
+		if !next.found() || next.season != e.Season || len(next.episodes) == 0 {
+			continue
+		}
+		if next.episodes[0] == e.Episodes[len(e.Episodes)-1]+1 {
+			e.Title += strings.TrimRight(n.episodeTitle(start, i, e.Year), " &+") + " & "
+			e.Episodes, start = append(e.Episodes, next.episodes...), next.end
+		}
+	}
+	e.Title = strings.TrimPrefix(strings.TrimSuffix(e.Title+n.episodeTitle(start, end, e.Year), " & "), " & ")
+}
+
+// numberedAt reads an S01E02 or a 1x02 that starts at token i.
+func (n *name) numberedAt(i int) match {
+	if j := n.crossAt(i); j > 0 && n.at(j).digits > 1 {
+		return n.numbers(j, n.at(i).value).inSeason(i, n.at(i).value)
+	}
+	return n.seasonEpisodeAt(i)
+}
+
+// episodeTitleEnd returns where a title that starts at token i ends.
+func (n *name) episodeTitleEnd(i int) int {
+	end := n.wordsEnd(i)
+	t := n.at(end)
+	// "Going.Dutch.720p": a release's language is in capitals, unless it is German.
+	ownWord := t.is(language) && t.text != "german" && n.spelled(end) == Capitalize(t.text)
+	if ownWord && end > i && n.at(end+1).is(resolution) {
+		return end + 1
+	}
+	return end
+}
+
+// lastPart finds a "part2" that ends the title at tokens start to end or follows it, or a "CD2" in it.
+func (n *name) lastPart(start, end int) (part, index int) {
+	if !n.has(partWord | discWord) {
+		return 0, 0
+	}
+	for i := len(n.tokens) - 2; i >= start; i-- {
+		part := n.splitPart(i)
+		if part > 0 && (i+2 >= end || n.isDisc(i)) {
+			return part, i
+		}
+	}
+	return 0, 0
+}
+
+// isDisc reports whether "CD2" starts at token i, which no title holds.
+func (n *name) isDisc(i int) bool { return n.at(i).is(discWord) && n.at(i+1).glued() }
+
+// splitPart returns the number in CD2 or part2 at token i, or 0. "Part 2" with
+// a space is left to titles.
+func (n *name) splitPart(i int) int {
+	word, number, after := n.at(i), n.at(i+1), n.at(i+2)
+	switch {
+	case !word.is(partWord | discWord), !number.count(2), !number.near():
+		return 0
+	case after.glued() && !after.is(ofWord): // "CD1of2", but not "cd4f1e"
+		return 0
+	case number.glued(), word.is(discWord) && word.text != "dvd":
+		return number.value
+	}
+	return 0
+}
+
+// episodeTitle returns tokens i to end if they are a title, and not a group's
+// name, a second count or some other leftover.
+func (n *name) episodeTitle(i, end, showYear int) string {
+	if t := n.at(i); t.opens() && t.number() && !t.dashed() { // "(233)"
+		i = n.bracketEnd(i)
+	}
+	t := n.at(i)
+	switch {
+	case i >= end:
+		return ""
+	case t.glued() && n.at(i-1).number(): // "E03HDTVx"
+		return ""
+	case t.dashed() && n.spaced:
+		return n.text(i, end)
+	case t.bracket != 0 && n.fansub: // "Tide - 03 (Grp)"
+		return ""
+	}
+	if last := max(n.wordStart(end-1), i); n.isLeftover(i, last, showYear) {
+		end = last
+	}
+	if n.onlyTags(i, end) || end == i+1 && n.isUnknownTag(i) {
+		return ""
+	}
+	title := n.text(i, end)
+	if t.opens() && n.bracketEnd(i) == end { // "Tide S02E21 (Ebb)"
+		return strings.Trim(title, "()[]")
+	}
+	return title
+}
+
+// firstReleaseYear is the first year that, alone after an episode's number, is taken for its year and not its title.
+const firstReleaseYear = 2000
+
+// isLeftover reports whether the word at token last, which ends a title that starts at i, is no part of it.
+func (n *name) isLeftover(i, last, showYear int) bool {
+	t := n.at(last)
+	endsName := n.wordEnd(last) == len(n.tokens)
+	switch {
+	case t.year(): // "Ebb.2019.1080p", but not "1969" or "Class.of.2019"
+		aired := t.value == showYear || t.value >= max(showYear, firstReleaseYear)
+		return aired && !n.at(last-1).is(binder)
+	case !endsName, n.spaced:
+		return false
+	case t.gap == "-": // "Ebb-GRP", "S01E02-grp"
+		return n.shouted(last) || last == i && strings.Contains(n.raw, ".")
+	}
+	// "Tide.S01E01.de", but not "tide.s01e01.let.it"
+	return isLanguageCode(n.spelled(last)) && (last == i || !n.inLowerCase())
+}
+
+// isUnknownTag reports whether token i, the only word after the number, is more likely a tag than a title.
+func (n *name) isUnknownTag(i int) bool {
+	t := n.at(i)
+	switch {
+	case t.number(): // a second count, in "S01E01.001"
+		return t.padded()
+	case t.is(finalWord) && (t.glued() || n.shouted(i)): // "12 END"
+		return true
+	case !n.shouted(i):
+		return false
+	}
+	// A service in "XYZ.WEB-DL" and the spelling of "iNSiDE", but not "SOS.1080p"
+	return n.at(i+1).is(source|jargon|plain|language) || strings.Contains(n.spelled(i), "i")
+}

@@ -1,0 +1,146 @@
+package medianame
+
+// stemKind tells a sample or an extra from a title that holds the same word, as
+// "The Sample" and "Trailer Park Boys" do, by where the word stands.
+func stemKind(stem string) Kind {
+	if len(stem) > maxName || !mentionsExtra(stem) {
+		return Regular
+	}
+	n := newName(stem)
+	defer n.recycle()
+	for i := range n.tokens {
+		if kind := n.kindAt(i); kind != Regular {
+			return kind
+		}
+	}
+	return Regular
+}
+
+// mentionsExtra saves cutting the many names that hold none of the words that kindAt looks for.
+func mentionsExtra(stem string) bool {
+	var word [len("behindthescenes")]byte
+	size := 0
+	for i := range len(stem) + 1 {
+		if i < len(stem) && (stem[i]|0x20)-'a' < 26 {
+			word[min(size, len(word)-1)] = stem[i] | 0x20
+			size++
+			continue
+		}
+		if size > 1 && extraWordOf(string(word[:min(size, len(word))])) != noExtra {
+			return true
+		}
+		size = 0
+	}
+	return false
+}
+
+// An extraWord says how sure a sign of an extra a word is.
+type extraWord uint8
+
+const (
+	noExtra     extraWord = iota
+	sampleWord            // marks a sample unless it is in a title
+	trailerWord           // marks an extra unless it is in a title
+	suffixWord            // marks one only as "-interview"
+	phraseWord            // ends a phrase such as "Behind the Scenes"
+	alwaysExtra
+)
+
+func extraWordOf(word string) extraWord {
+	switch word {
+	case "sample":
+		return sampleWord
+	case "trailer", "teaser", "featurette", "behindthescenes", "deletedscene":
+		return trailerWord
+	case "deleted", "interview", "scene", "short", "clip", "other", "extra":
+		return suffixWord
+	case "scenes", "reel", "bloopers", "outtakes", "featurettes", "extras", "disc":
+		return phraseWord
+	case "ncop", "nced", "creditless":
+		return alwaysExtra
+	}
+	return noExtra
+}
+
+func (n *name) kindAt(i int) Kind {
+	t := n.at(i)
+	switch extraWordOf(t.text) {
+	case sampleWord:
+		if n.outsideTitle(i) || i == 0 && n.at(1).gap == "-" { // "sample-tide"
+			return Sample
+		}
+	case trailerWord:
+		if n.outsideTitle(i) || n.endsRelease(i, i+1) {
+			return Extra
+		}
+	case suffixWord:
+		if t.gap == "-" && n.isLastWord(i) && n.spelled(i) == t.text { // not "Tide-Short", a group
+			return Extra
+		}
+	case phraseWord:
+		if start := n.phraseStart(i); start > 0 && n.endsRelease(start, i+1) {
+			return Extra
+		}
+	case alwaysExtra:
+		return Extra
+	}
+	return Regular
+}
+
+// isLastWord reports whether at most a small number, as in "trailer2", follows token i.
+func (n *name) isLastWord(i int) bool {
+	number := n.at(i + 1)
+	if number.digits == 1 || number.digits == 2 && number.glued() {
+		i++
+	}
+	return i == len(n.tokens)-1
+}
+
+// outsideTitle reports whether the word at token i stands where no title's would.
+func (n *name) outsideTitle(i int) bool {
+	t, before := n.at(i), n.at(i-1)
+	switch {
+	case n.alone(i), n.holds(n.first, i, tag): // "[Sample]", "720p.sample"
+		return true
+	case !n.isLastWord(i):
+		return false
+	case i == 0, t.gap == "-": // how Plex and Jellyfin mark extras
+		return true
+	case before.is(binder): // "The.Sample"
+		return false
+	}
+	return !n.spaced || before.year() || t.dashed() && !n.numbered() // "Tide - S01E02 - Sample" has a title
+}
+
+// phraseStart returns where a phrase for an extra that ends at token i starts, or 0.
+func (n *name) phraseStart(i int) int {
+	switch n.at(i-1).text + " " + n.at(i).text {
+	case "deleted scenes", "extended scenes", "gag reel", "bonus disc":
+		return i - 1
+	case "the scenes":
+		if n.at(i-2).text == "behind" {
+			return i - 2
+		}
+	}
+	if oneOf(n.at(i).text, "scenes", "reel", "disc") {
+		return 0
+	}
+	return i
+}
+
+// endsRelease reports whether tokens start to end come right after a film's year or
+// an episode's number, with nothing but tags after them.
+func (n *name) endsRelease(start, end int) bool {
+	if n.tail(end) > end {
+		return false
+	}
+	m := n.apply(clues{}, seasonEpisode, cross)
+	if !m.found() {
+		return n.at(start - 1).year()
+	}
+	// Among the specials, and after " - ", such words are an episode's title.
+	return m.end == start && m.season > 0 && !n.at(start).dashed()
+}
+
+// numbered reports whether the name has an unmistakable episode number or date.
+func (n *name) numbered() bool { return n.apply(clues{}, seasonEpisode, cross, airDate).found() }

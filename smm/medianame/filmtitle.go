@@ -1,0 +1,182 @@
+package medianame
+
+// This file finds a film's year, and where its title ends.
+
+// filmTitleEnd returns where the title ends, and the index of the year or 0.
+func (n *name) filmTitleEnd(start int) (end, year int) {
+	from := n.shortestTitleEnd(start)
+	year = n.filmYear(from)
+	switch {
+	case year == 0:
+		end = n.yearlessEnd(from)
+	case n.holds(from, year, tag): // "Tide.1080p.1999"
+		end = min(n.yearlessEnd(from), year)
+	default:
+		end = n.beforeYear(from, year)
+	}
+	for i := from; i < end; i++ {
+		if n.endsTitleEarly(i, year) {
+			end = i
+		}
+	}
+	for i := from; i < end; i++ {
+		if n.editionEndsTitle(i, end) {
+			return i, year
+		}
+	}
+	return end, year
+}
+
+// shortestTitleEnd returns the index after the first word or bracket, which is always the title's.
+func (n *name) shortestTitleEnd(start int) int {
+	end := max(start+1, n.from)
+	for t := n.at(end); t.glued() && !t.year() && !t.is(tag); t = n.at(end) {
+		end++
+	}
+	if bracket := n.at(start).bracket; bracket != 0 && bracket != '(' {
+		return max(end, n.bracketEnd(start))
+	}
+	return end
+}
+
+// endsTitleEarly reports whether a file's part, or the "-x02-" of an extra, starts at token i.
+func (n *name) endsTitleEarly(i, year int) bool {
+	if n.isNumberedField(i, "x") {
+		return true
+	}
+	return n.splitPart(i) > 0 && (year == 0 || n.isDisc(i)) // "Tide.Part2.1999" is a title
+}
+
+// editionEndsTitle reports whether tokens i to end are an edition and tags.
+func (n *name) editionEndsTitle(i, end int) bool {
+	t, first := n.at(i), i
+	if t.text == "the" && (t.dashed() || t.opens()) { // "Tide - The Director's Cut"
+		first++
+	}
+	_, after := n.editionAt(first)
+	switch {
+	case after == first, n.at(i - 1).is(binder): // "The Final Cut"
+		return false
+	case oneOf(t.text, "redux", "uncut", "restored") && !n.tagged() && !n.shouted(i): // "Tide Redux"
+		return false
+	}
+	return n.onlyTags(after, end)
+}
+
+// filmYear returns the index of the year: one in a bracket, else the last
+// before the tags, else the first among them. It returns 0 if there is none.
+func (n *name) filmYear(from int) int {
+	best, afterTags := 0, false
+	for i := from; i < len(n.tokens); i++ {
+		t, next := n.at(i), n.at(i+1)
+		afterTags = afterTags || t.is(tag)
+		switch {
+		case !t.year(), !n.standsAsYear(i, afterTags):
+		case afterTags && best > 0:
+			return best
+		case n.alone(i) && !(next.year() && next.opens()): // not the first of "Tide (1984) (2020)"
+			return i
+		case t.bracket != 0 && next.year() && next.gap == "-": // "(2008-2013)"
+			return i
+		case best == 0, n.at(best + 1).year(): // "Tide.1984.2020"
+			best = i
+		case !n.at(best+1).is(anyTag) && !n.startsEdition(i+1): // not "1999.REMASTERED.2015" or "1999.2015.Remastered"
+			best = i
+		}
+	}
+	return best
+}
+
+// standsAsYear reports whether the year at token i is no part of a date, a word or a phrase.
+func (n *name) standsAsYear(i int, afterTags bool) bool {
+	t, before, next := n.at(i), n.at(i-1), n.at(i+1)
+	switch {
+	case n.dateAt(i).date != "":
+		return false
+	case next.glued() && !next.is(tag): // "1990s"
+		return false
+	case t.glued(): // "Tide1999", but not "BT2020"
+		return !afterTags && len(before.text) > 2
+	}
+	return before.text != "of" || i < len(n.tokens)-1 || !t.near() // "Summer of 1984"
+}
+
+// yearlessEnd returns where the title ends if no year shows it. Doubtful words
+// at its end are then more likely tags than they are in an episode's title.
+func (n *name) yearlessEnd(from int) int {
+	end := n.tail(from)
+	start := end
+	for start > from && n.mayBeTag(start-1) {
+		start--
+	}
+	for start < end && n.at(start-1).is(binder) { // "The Real"
+		start++
+	}
+	switch {
+	case start == end:
+	case n.at(end).is(anyTag) && !n.spaced: // "Tide.Limited.DVDRip"
+		return start
+	case end-start > 1 && n.holds(start, end, jargon): // "Tide Ita Eng"
+		return start
+	case n.shouted(start), n.at(start).is(jargon) && len(n.at(start).text) > 4: // "Tide.CAM", "Tide Screener"
+		return start
+	}
+	return end
+}
+
+// mayBeTag reports whether token i is a doubtful tag that seldom ends a title.
+func (n *name) mayBeTag(i int) bool {
+	t := n.at(i)
+	if isHeight(t) {
+		return true
+	}
+	return t.is(anyTag) && (!oneOf(t.text, "web", "line", "english") || n.shouted(i))
+}
+
+// beforeYear returns where the title ends when only words lie between it and
+// the year. They are the title's unless they are plainly tags.
+func (n *name) beforeYear(from, year int) int {
+	end := year
+	if n.at(year).bracket != 0 { // "(Some Director, 1967)"
+		end = max(n.bracketStart(year), from)
+	}
+	for end > from {
+		last := end - 1
+		switch {
+		case n.at(last).bracket != 0:
+			last = n.bracketStart(last)
+			if last < from || n.isTitlesBracket(last, end) {
+				return end
+			}
+		case n.isTagBeforeYear(n.wordStart(last), year):
+			last = max(n.wordStart(last), from)
+		default:
+			return end
+		}
+		end = last
+	}
+	return end
+}
+
+// isTitlesBracket reports whether the bracket at tokens i to end is the title's own, as in "Tide (Marée) (1999)".
+func (n *name) isTitlesBracket(i, end int) bool {
+	return n.at(i).bracket == '(' && n.at(end).bracket == '(' && !n.holds(i, end, jargon|language)
+}
+
+func (n *name) isTagBeforeYear(i, year int) bool {
+	t := n.at(i)
+	scene := !n.at(year).opens() && n.tagged()
+	switch {
+	case !t.is(anyTag):
+		return false
+	case n.spelled(i) == "3" && t.is(jargon): // "Step.Up.3D.2010" is a title, unless the name gives a layout
+		return len(n.stereo(i)) > 1
+	case t.is(resolution), t.text == "hd": // "Tide 4K (1999)"
+		return true
+	case n.shouted(i): // "Tide.DC.1999.720p", "Tide FRENCH (1999)"
+		return scene || len(t.text) > 4
+	case !scene, n.at(i-1).text == "the", n.at(i-2).text == "the": // "The.Quiet.German.1999"
+		return false
+	}
+	return t.text == "german" || t.is(jargon) && len(t.text) > 4 // German releases put the language before the year
+}

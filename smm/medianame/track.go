@@ -1,0 +1,207 @@
+package medianame
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// IsSubtitle reports whether a file's name has the extension of a subtitle.
+func IsSubtitle(name string) bool { return isSubtitleExtension(extension(name)) }
+
+// IsAudioTrack reports whether a file's name has an extension that a video's separate
+// sound track may have. Music has some of them too.
+func IsAudioTrack(name string) bool { return isAudioTrackExtension(extension(name)) }
+
+func isSubtitleExtension(ext string) bool {
+	return oneOf(ext, "srt", "ass", "ssa", "sub", "idx", "sup", "vtt", "smi")
+}
+
+func isAudioTrackExtension(ext string) bool {
+	return oneOf(ext, "mka", "ac3", "eac3", "dts", "dtshd", "thd", "aac", "flac", "m4a", "mp3", "opus")
+}
+
+// languages has a row for each: its two-letter code, which every server reads, its
+// other codes, and after the bar its names, which only some servers read.
+const languages = `ar ara | arabic
+bg bul | bulgarian
+bn ben | bengali
+ca cat | catalan
+cs cze ces | czech
+da dan | danish dansk
+de ger deu | german deutsch
+el gre ell | greek
+en eng | english
+es spa esp | spanish español castellano
+et est | estonian
+eu baq eus | basque
+fa per fas | persian farsi
+fi fin | finnish suomi
+fr fre fra | french français
+gl glg | galician
+he heb | hebrew
+hi hin | hindi
+hr hrv | croatian
+hu hun | hungarian magyar
+id ind | indonesian
+is ice isl | icelandic
+it ita | italian italiano
+ja jpn jap jp | japanese 日本語
+kn kan | kannada
+ko kor | korean 한국어
+lt lit | lithuanian
+lv lav | latvian
+ml mal | malayalam
+ms msa | malay
+nl dut nld | dutch nederlands
+no nor nob nb | norwegian norsk bokmal
+pl pol | polish polski
+pt por pob | portuguese português
+pt-BR | brazilian ptbr
+ro rum ron | romanian
+ru rus | russian русский русские
+sk slo slk | slovak
+sl slv | slovenian
+sr srp | serbian
+sv swe | swedish svenska
+ta tam | tamil
+te tel | telugu
+th tha | thai
+tr tur | turkish türkçe
+uk ukr | ukrainian
+vi vie | vietnamese
+zh chi zho chs cht | chinese 中文
+zh-Hans | 简体 简中 简体中文
+zh-Hant | 繁体 繁體 繁中 繁體中文`
+
+// languageWords maps each name of a language to its code, and each code to "".
+var languageWords = sync.OnceValue(func() map[string]string {
+	words := map[string]string{}
+	for row := range strings.Lines(languages) {
+		codes, names, _ := strings.Cut(row, "|")
+		for code := range strings.FieldsSeq(codes) {
+			words[fold(code)] = ""
+		}
+		for name := range strings.FieldsSeq(names) {
+			words[fold(name)] = strings.Fields(codes)[0]
+		}
+	}
+	return words
+})
+
+// isLanguageCode reports whether word is a code such as "de", in lower case.
+func isLanguageCode(word string) bool {
+	if len(word) > 3 {
+		return false
+	}
+	code, known := languageWords()[word]
+	return known && code == ""
+}
+
+// label returns a word as servers read it, if it gives a language or a flag.
+func label(word string) (string, bool) {
+	folded := fold(word)
+	switch folded {
+	case "forced", "default", "foreign":
+		return folded, true
+	case "sdh", "cc":
+		return word, true
+	}
+	base, _, _ := strings.Cut(folded, "-") // "pt-BR"
+	code, known := languageWords()[base]
+	if code != "" {
+		return code, true
+	}
+	return word, known
+}
+
+// IsSubtitleLabel reports whether a word in a subtitle's name gives its language or
+// its kind, as "English" and "forced" do.
+func IsSubtitleLabel(word string) bool {
+	_, ok := label(word)
+	return ok
+}
+
+// isTrackWord reports whether a word only says that something is a subtitle or a sound track.
+func isTrackWord(word string) bool {
+	return oneOf(Key(word), "subs", "sub", "subtitles", "subtitle", "vobsubs", "soustitres", "untertitel", "subtitulos",
+		"субтитры", "字幕", "sound", "sounds", "audio", "озвучка")
+}
+
+// cutLastWord returns the last word in text and what stands before it. A language with
+// its region, such as "pt-BR" or "zh-Hans", is one word.
+func cutLastWord(text string) (rest, word string) {
+	text = strings.TrimRightFunc(text, isSeparator)
+	rest = strings.TrimRightFunc(text, func(r rune) bool { return !isSeparator(r) })
+	word = text[len(rest):]
+	if before, ok := strings.CutSuffix(rest, "-"); ok && isRegion(word) {
+		start := strings.TrimRightFunc(before, func(r rune) bool { return !isSeparator(r) })
+		if isLanguageCode(strings.ToLower(before[len(start):])) {
+			return start, text[len(start):]
+		}
+	}
+	return rest, word
+}
+
+func isRegion(word string) bool {
+	return oneOf(strings.ToLower(word), "br", "pt", "us", "gb", "ca", "mx", "es", "419", "cn", "tw", "hk", "hans", "hant")
+}
+
+// CutLabels parts the stem of a subtitle or a sound track into what names its video
+// and the labels that end it, spelled as servers read them: "Tide.1080p - Italian Forced"
+// gives "Tide.1080p" and ".it.forced". Both may be empty.
+func CutLabels(stem string) (rest, labels string) {
+	for {
+		before, word := cutLastWord(stem)
+		spelled, ok := label(word)
+		// With one capital, the "It" of "Let It" and the "Dan" of "Steely Dan" are words.
+		isWord := spelled == word && word == capitalizeWord(strings.ToLower(word)) && !oneOf(word, "Eng", "Rus", "Ita", "Ger")
+		if !ok || isWord {
+			break
+		}
+		stem, labels = before, "."+spelled+labels
+	}
+	if labels == "" {
+		return stem, ""
+	}
+	return strings.TrimRight(stem, " ._-,&+([{"), labels
+}
+
+// Labels turns what a track's name or folder says besides its video into the suffix that
+// servers read: "4_English SDH" gives ".en.SDH". Words that it does not know are kept.
+// A leading number and words such as "Subs" are not.
+func Labels(text string) string {
+	var words []string
+	for rest, word := cutLastWord(text); word != ""; rest, word = cutLastWord(rest) {
+		if spelled, _ := label(word); !isTrackWord(word) {
+			words = append(words, spelled)
+		}
+	}
+	slices.Reverse(words)
+	if len(words) > 1 && isDigits(words[0]) {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return ""
+	}
+	return "." + strings.Join(words, ".")
+}
+
+// TrackFolder reports whether a folder's name says that it holds subtitles or sound
+// tracks, and returns its [Labels]: "" for "Subs", and ".RUS" for "RUS Sound".
+func TrackFolder(name string) (labels string, ok bool) {
+	if isTrackWord(name) {
+		return "", true
+	}
+	rest, last := cutLastWord(name)
+	first, _, _ := strings.Cut(name, " ")
+	_, beforeLast := cutLastWord(rest)
+	// "Subs" may follow any word, but "Puget Sound" and "Sub Zero" are titles.
+	switch {
+	case isTrackWord(last) && (IsSubtitleLabel(beforeLast) || strings.HasPrefix(fold(last), "sub")):
+	case isTrackWord(first) && IsSubtitleLabel(last):
+	default:
+		return "", false
+	}
+	return Labels(name), true
+}
