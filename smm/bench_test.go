@@ -27,7 +27,7 @@ func realLibrary(b *testing.B, n, perFolder int) (*smm.Library, string) {
 }
 
 func BenchmarkListFiles(b *testing.B) {
-	for _, size := range []struct{ n, perFolder int }{{1000, 20}, {100_000, 20}, {100_000, 100_000}} {
+	for _, size := range []struct{ n, perFolder int }{{1000, 20}, {20_000, 20}, {100_000, 20}, {100_000, 100_000}} {
 		b.Run(fmt.Sprintf("%d files, %d a folder", size.n, size.perFolder), func(b *testing.B) {
 			lib, root := realLibrary(b, size.n, size.perFolder)
 			for _, opts := range []smm.ListOptions{{}, {Limit: 1000, After: "Show 0000/Season 00/Show - S00E00010"}} {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -139,10 +140,12 @@ func appendDirents(entries []smm.Entry, dir int, records []byte) ([]smm.Entry, e
 		count++
 	}
 	entries = slices.Grow(entries, count)
-	text := string(records) // the names share this one copy
+	var names strings.Builder // they share this one allocation
+	names.Grow(len(records) - count*(direntName+1))
 	for at := 0; at < len(records); at += length(at) {
-		start := at + direntName
-		e := smm.Entry{Name: text[start : start+bytes.IndexByte(records[start:], 0)], Kind: smm.File}
+		name, start := records[at+direntName:], names.Len()
+		names.Write(name[:bytes.IndexByte(name, 0)])
+		e := smm.Entry{Name: names.String()[start:], Kind: smm.File}
 		if e.Name == "." || e.Name == ".." {
 			continue
 		}
