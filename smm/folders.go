@@ -1,14 +1,19 @@
 package smm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/folderkit/folderkit/smm/disk"
 )
+
+// RemedyRecognize is the remedy of recognizing the folder first.
+const RemedyRecognize Remedy = "recognize-first"
 
 // Metadata returns what store holds for the folder at a typed path. It fails with
 // [ErrNotRecognized] if that is nothing.
@@ -19,44 +24,70 @@ func (l *Library) Metadata(ctx context.Context, store MetadataStore, path string
 	}
 	m, err := store.Metadata(ctx, folder)
 	if errors.Is(err, ErrNotRecognized) {
-		return Metadata{}, &Error{Kind: ErrNotRecognized, Subject: path, Advice: "call recognize-folder on it first"}
+		return Metadata{}, &Error{Kind: ErrNotRecognized, Subject: path, Advice: "nothing is known yet of what it holds", Remedy: RemedyRecognize}
 	}
 	// Files that a rename took out of the folder are kept, by absolute path, for its undo.
 	m.Files = slices.DeleteFunc(m.Files, func(f MediaFile) bool { return filepath.IsAbs(f.Path) })
 	return m, err
 }
 
+// rootPatience is how long a library folder that does not answer is waited for, once
+// another has. It lets a sleeping disk spin up.
+const rootPatience = 5 * time.Second
+
 // Folders returns, in byte order, the recognized folders that still exist and the
-// other subfolders of the library's folders, hidden ones left out.
+// other subfolders of the library's folders, without hidden ones and a system's or
+// a NAS's own. A disk that is unmounted, failing or hung does not hide the others.
 func (l *Library) Folders(ctx context.Context, store MetadataStore) ([]MediaFolder, error) {
-	var folders []MediaFolder
-	parents := l.Roots()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	answers := make(chan []MediaFolder, len(l.roots))
 	for _, root := range l.roots {
 		recognized, err := store.Recognized(ctx, root)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range recognized {
-			folders, parents = append(folders, f), append(parents, filepath.Dir(f.Path))
+		go func() { answers <- foldersOf(disk.NewView(ctx, l.fs), root, recognized) }()
+	}
+	var folders []MediaFolder
+	var late <-chan time.Time
+collect:
+	for range l.roots {
+		select {
+		case answer := <-answers:
+			folders, late = append(folders, answer...), time.After(rootPatience)
+		case <-late:
+			break collect
+		case <-ctx.Done():
+			break collect
 		}
 	}
-	view := disk.NewView(ctx, l.fs)
+	// Library folders may nest, and a folder's recognized row is the one to keep.
+	slices.SortFunc(folders, func(a, b MediaFolder) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(b.Type, a.Type))
+	})
+	return slices.CompactFunc(folders, func(a, b MediaFolder) bool { return a.Path == b.Path }), ctx.Err()
+}
+
+// foldersOf returns those of the recognized folders that exist, and a root's subfolders.
+func foldersOf(view *disk.View, root string, recognized []MediaFolder) []MediaFolder {
+	parents := []string{root}
+	for _, f := range recognized {
+		if f.Path != root {
+			parents = append(parents, filepath.Dir(f.Path))
+		}
+	}
 	slices.Sort(parents)
 	view.Preload(slices.Compact(parents))
-	folders = slices.DeleteFunc(folders, func(f MediaFolder) bool {
+	folders := slices.DeleteFunc(recognized, func(f MediaFolder) bool {
 		path, kind, _ := view.Lookup(f.Path)
 		return path != f.Path || kind != Folder
 	})
-	for _, root := range l.roots {
-		// One disk that is unmounted or failing must not hide the others.
-		entries, _ := view.Entries(root)
-		for _, e := range entries {
-			if e.Kind == Folder && !strings.HasPrefix(e.Name, ".") {
-				folders = append(folders, MediaFolder{Path: disk.Join(root, e.Name)})
-			}
+	entries, _ := view.Entries(root)
+	for _, e := range entries {
+		if e.Kind == Folder && !isUnlisted(e.Name) {
+			folders = append(folders, MediaFolder{Path: disk.Join(root, e.Name)})
 		}
 	}
-	// The sort is stable, so a folder's recognized row is the one that is kept.
-	slices.SortStableFunc(folders, func(a, b MediaFolder) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(folders, func(a, b MediaFolder) bool { return a.Path == b.Path }), ctx.Err()
+	return folders
 }

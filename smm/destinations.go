@@ -1,0 +1,380 @@
+package smm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/folderkit/folderkit/smm/disk"
+	"github.com/folderkit/folderkit/smm/internal/identify"
+	"github.com/folderkit/folderkit/smm/medianame"
+)
+
+// maxGlances is how many folders that were never recognized are looked into before a new
+// one is made. In a larger library only their names count, so that filing stays quick.
+const maxGlances = 100
+
+// A workName says which show or film a download, or a folder, is of.
+type workName struct {
+	title   string
+	year    int
+	ids     IDs
+	edition string // of a film; Plex lets one have a folder of its own
+}
+
+// A destination is a show's or a film's folder that downloads may go to.
+type destination struct {
+	workName
+	dir        string
+	isNew      bool
+	recognized bool
+	known      Metadata // once it has been asked for
+	aliases    []string // the titles that its files go by, or that callers gave
+	glimpsed   string   // the title of one of its files, which may be a stray
+}
+
+// destinations are the folders in the library of shows, or in that of films.
+type destinations struct {
+	*job
+	view    *disk.View
+	root    string
+	kind    Type     // TVShow or Movie
+	sources []string // folders of downloads, which are no show's even if they lie here
+	library Metadata
+
+	all     []*destination
+	byDir   map[string]*destination   // by folded path
+	byTitle map[string][]*destination // by the key of a title without its country
+	loose   map[string][]string       // films that lie in root itself, by the key of their title
+	widened bool
+}
+
+// readDestinations reads the names in root, and nothing in the folders that they name.
+func (j *job) readDestinations(root string, kind Type, sources []string) (*destinations, error) {
+	d := &destinations{
+		job: j, view: j.newView(), root: root, kind: kind, sources: sources,
+		byDir: map[string]*destination{}, byTitle: map[string][]*destination{}, loose: map[string][]string{},
+	}
+	entries, err := d.view.Entries(root)
+	if err != nil {
+		return nil, err
+	}
+	if d.library, err = j.stored(root); err != nil {
+		return nil, err
+	}
+	for _, e := range entries {
+		switch {
+		case isUnlisted(e.Name):
+		case e.Kind == Folder, e.Kind == FolderLink:
+			d.addNamed(disk.Join(root, e.Name))
+		case kind == Movie && medianame.IsVideo(e.Name):
+			key := medianame.Key(medianame.ParseFilm(e.Name).Title)
+			d.loose[key] = append(d.loose[key], e.Name)
+		}
+	}
+	recognized, err := j.recognizedIn(root)
+	for _, f := range recognized {
+		d.addRecognized(f)
+	}
+	return d, err
+}
+
+// addNamed adds a folder under what its name says.
+func (d *destinations) addNamed(dir string) *destination {
+	if slices.ContainsFunc(d.sources, func(source string) bool { return isAtOrBelow(source, dir) }) {
+		return nil
+	}
+	name := medianame.ParseFolder(dir)
+	if name.IsSeason {
+		return nil // a show's seasons do not go into one of them
+	}
+	dest := &destination{dir: dir, workName: workName{title: name.Title, year: name.Year, ids: name.IDs}}
+	if _, rest, ok := strings.Cut(dir[len(d.root):], "{edition-"); ok {
+		dest.edition, _, _ = strings.Cut(rest, "}")
+	}
+	d.add(dest)
+	return dest
+}
+
+func (d *destinations) add(dest *destination) {
+	d.all, d.byDir[disk.Fold(dest.dir)] = append(d.all, dest), dest
+	d.index(dest, dest.title)
+}
+
+func (d *destinations) index(dest *destination, title string) {
+	base, _ := medianame.CutCountry(title)
+	for _, key := range []string{medianame.Key(title), medianame.Key(base)} {
+		if key != "" && !slices.Contains(d.byTitle[key], dest) {
+			d.byTitle[key] = append(d.byTitle[key], dest)
+		}
+	}
+}
+
+// addRecognized adds what is stored of a folder, which may lie in one that groups others.
+func (d *destinations) addRecognized(f MediaFolder) {
+	dest := d.byDir[disk.Fold(f.Path)]
+	if above, _ := disk.Split(f.Path); dest == nil && f.Type == d.kind && above != d.root && f.Path != d.root {
+		dest = d.addNamed(f.Path)
+	}
+	if dest == nil {
+		return
+	}
+	dest.recognized = true
+	if dest.year == 0 && f.Type == d.kind {
+		dest.year = f.Year
+	}
+	if f.Type == d.kind && medianame.Key(f.Title) != medianame.Key(dest.title) {
+		dest.aliases = append(dest.aliases, f.Title)
+		d.index(dest, f.Title)
+	}
+}
+
+// find returns the folder that a download's name picks out, or nil if it needs a new one.
+func (d *destinations) find(w workName) (*destination, *Skip) {
+	base, _ := medianame.CutCountry(w.title)
+	named := slices.Concat(d.byTitle[medianame.Key(w.title)], d.byTitle[medianame.Key(base)])
+	fits, doubtful := d.choose(w, named)
+	if len(fits) != 1 {
+		// What is stored, and the files in the folders, may settle it.
+		for _, dest := range named {
+			d.learn(dest)
+		}
+		fits, doubtful = d.choose(w, named)
+	}
+	if len(fits)+len(doubtful) == 0 {
+		d.widen()
+		fits, doubtful = d.choose(w, d.all)
+	}
+	switch {
+	case len(fits) == 1:
+		return fits[0], nil
+	case len(fits) > 1:
+		reason := fmt.Sprintf("it could belong in %s or in %s", d.quote(fits[0]), d.quote(fits[1]))
+		return nil, &Skip{Code: SkipAmbiguous, Reason: reason, Remedy: RemedyFolderAlias}
+	case len(doubtful) > 0:
+		reason := fmt.Sprintf("it is named %s, and nothing says whether %s is that country's show", Quote(w.title), d.quote(doubtful[0]))
+		return nil, &Skip{Code: SkipOtherTitle, Reason: reason, Remedy: RemedyFolderAlias}
+	}
+	return nil, nil
+}
+
+func (d *destinations) quote(dest *destination) string {
+	rel, _ := disk.Within(d.root, dest.dir)
+	return Quote(rel)
+}
+
+// A fit is how surely a folder is a download's. The best fit wins.
+type fit int
+
+const (
+	noFit        fit = iota
+	doubtfulFit      // the download has a country, of which the folder says nothing
+	titleFit         // nothing tells them apart
+	yearFit          // and their years are the same
+	aliasFit         // a caller said that the title is this folder's
+	aliasYearFit     // and their years are the same
+	idFit
+)
+
+// choose returns the folders that fit best, and those that are in doubt.
+func (d *destinations) choose(w workName, among []*destination) (fits, doubtful []*destination) {
+	if w.ids != (IDs{}) {
+		among = d.all // an ID holds under any title
+	}
+	best := titleFit
+	for _, dest := range among {
+		switch f := d.fitOf(w, dest); {
+		case f == noFit, slices.Contains(fits, dest), !d.exists(dest):
+		case f == doubtfulFit:
+			doubtful = append(doubtful, dest)
+		case f > best:
+			best, fits = f, []*destination{dest}
+		case f == best:
+			fits = append(fits, dest)
+		}
+	}
+	// An edition's own folder goes before the film's.
+	if slices.ContainsFunc(fits, func(dest *destination) bool { return dest.edition != "" }) {
+		fits = slices.DeleteFunc(fits, func(dest *destination) bool { return dest.edition == "" })
+	}
+	slices.SortFunc(fits, func(a, b *destination) int { return strings.Compare(a.dir, b.dir) })
+	return fits, doubtful
+}
+
+func (d *destinations) fitOf(w workName, dest *destination) fit {
+	sameYear := w.year != 0 && w.year == dest.year
+	isAlias := func(alias string) bool { return medianame.SameTitle(w.title, alias) }
+	switch {
+	case dest.edition != "" && medianame.Key(dest.edition) != medianame.Key(w.edition), w.ids.Contradicts(dest.ids):
+		return noFit
+	case shareID(w.ids, dest.ids):
+		return idFit
+	case !d.yearsAgree(w.year, dest.year):
+		return noFit
+	case slices.ContainsFunc(dest.known.Given.Aliases, isAlias) && sameYear:
+		return aliasYearFit
+	case slices.ContainsFunc(dest.known.Given.Aliases, isAlias):
+		return aliasFit
+	}
+	f := d.titleFit(w.title, dest.title)
+	if f != titleFit && dest.glimpsed != "" && isAlias(dest.glimpsed) {
+		d.confirm(dest)
+	}
+	if slices.ContainsFunc(dest.aliases, isAlias) {
+		f = titleFit
+	}
+	if f == titleFit && sameYear {
+		return yearFit
+	}
+	return f
+}
+
+// yearsAgree allows a show the year between its premiere and its release. Two films of
+// one title a year apart are more likely two.
+func (d *destinations) yearsAgree(a, b int) bool {
+	return a == 0 || b == 0 || a == b || d.kind == TVShow && max(a-b, b-a) == 1
+}
+
+func (d *destinations) titleFit(named, title string) fit {
+	if medianame.SameTitle(named, title) {
+		return titleFit
+	}
+	if d.kind != TVShow {
+		return noFit
+	}
+	named, country := medianame.CutCountry(named)
+	title, folderCountry := medianame.CutCountry(title)
+	// One word is too many shows' initials to stand for one of them.
+	alike := medianame.SameTitle(named, title) || strings.Contains(named, " ") && identify.GoesBy(named, title, nil)
+	switch {
+	case !alike:
+		return noFit
+	case country == "", country == folderCountry:
+		return titleFit
+	case folderCountry == "":
+		return doubtfulFit
+	}
+	return noFit
+}
+
+func shareID(a, b IDs) bool {
+	same := func(x, y string) bool { return x != "" && x == y }
+	return same(a.TMDB, b.TMDB) || same(a.TVDB, b.TVDB) || same(a.IMDB, b.IMDB) || same(a.TVMaze, b.TVMaze)
+}
+
+// exists is for folders that are known only from the store.
+func (d *destinations) exists(dest *destination) bool {
+	if dest.isNew {
+		return true
+	}
+	_, kind, _ := d.view.Lookup(dest.dir)
+	return kind == Folder || kind == FolderLink
+}
+
+// learn adds what is stored of a folder or, if that is nothing, what a glance shows.
+func (d *destinations) learn(dest *destination) {
+	if dest.isNew || dest.known.Folder != "" {
+		return
+	}
+	if dest.recognized {
+		dest.known, _ = d.stored(dest.dir) // a failing store shows when the folder is planned
+	}
+	dest.known.Folder = dest.dir
+	if dest.known.Type == d.kind {
+		dest.ids = dest.ids.Or(dest.known.IDs)
+		dest.aliases = append(dest.aliases, dest.known.Aliases...)
+	}
+	if !dest.recognized {
+		d.glance(dest)
+	}
+}
+
+// glance notes the title that a folder's first video goes by. If the folder
+// only groups others, such as "Kids", those become destinations.
+func (d *destinations) glance(dest *destination) {
+	video, _ := firstVideo(d.view, dest.dir, sampledDepth)
+	e, film := readLoose(video, dest.title)
+	title := film.Title
+	if d.kind == TVShow && isEpisodeName(e) {
+		title = e.Show
+	}
+	sub, _, nested := strings.Cut(video, "/")
+	if name := medianame.ParseFolder(sub); nested && !name.IsSeason && !name.Release && medianame.SameTitle(title, name.Title) {
+		d.addGrouped(dest.dir)
+	} else if d.kind == TVShow && title != "" && film.Title == "" {
+		dest.glimpsed = title
+	}
+}
+
+// confirm makes the glimpsed title an alias if most of the folder's videos go by it.
+func (d *destinations) confirm(dest *destination) {
+	title := dest.glimpsed
+	dest.glimpsed = ""
+	f, err := readFolder(d.ctx, d.newView(), dest.dir, nil)
+	if err != nil {
+		return
+	}
+	items, goBy := identify.Loose(f.tree), 0
+	for _, item := range items {
+		if medianame.SameTitle(item.Title, title) {
+			goBy++
+		}
+	}
+	if 2*goBy > len(items) {
+		dest.aliases = append(dest.aliases, title)
+	}
+}
+
+func (d *destinations) addGrouped(group string) {
+	entries, _ := d.view.Entries(group)
+	for _, e := range entries {
+		dir := disk.Join(group, e.Name)
+		if e.Kind == Folder && !isUnlisted(e.Name) && d.byDir[disk.Fold(dir)] == nil {
+			d.addNamed(dir)
+		}
+	}
+}
+
+// widen learns all that it can of every folder, before a new one is made beside them.
+func (d *destinations) widen() {
+	if d.widened {
+		return
+	}
+	d.widened = true
+	var unknown []*destination
+	for _, dest := range d.all {
+		if dest.recognized {
+			d.learn(dest)
+		} else if !dest.isNew && (d.kind == TVShow || dest.year == 0) {
+			unknown = append(unknown, dest)
+		}
+	}
+	if len(unknown) > maxGlances {
+		return
+	}
+	d.view.Preload(mapped(unknown, func(dest *destination) string { return dest.dir }))
+	for _, dest := range unknown {
+		d.learn(dest)
+	}
+}
+
+// create returns a folder that is still to be made. Later downloads can find it.
+func (d *destinations) create(w workName) (*destination, *Skip) {
+	w.edition = ""
+	name, err := d.naming.folderName(w.title, w.year, w.ids)
+	if err != nil {
+		return nil, &Skip{Code: SkipUnnameable, Reason: "its folder " + err.Error()}
+	}
+	dest := &destination{workName: w, dir: disk.Join(d.root, name), isNew: true}
+	holder, err := d.view.Holder(d.root, name)
+	if err != nil || holder.Kind != 0 || d.byDir[disk.Fold(dest.dir)] != nil {
+		return nil, &Skip{Code: SkipNameTaken, Reason: fmt.Sprintf("it needs a new folder %s, and something else has that name", Quote(name))}
+	}
+	d.add(dest)
+	return dest, nil
+}
+
+func isAtOrBelow(dir, path string) bool {
+	_, ok := disk.Within(dir, path)
+	return ok
+}

@@ -1,0 +1,177 @@
+package smm
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/folderkit/folderkit/smm/medianame"
+)
+
+// Missing returns the episodes of a show that have no file, as ranges such as
+// "S01E03-E05". They are the gaps in each season and, if callers or a catalogue gave a
+// list, every episode in it that has aired. Specials are never missing.
+func (m Metadata) Missing() []string {
+	if m.Type != TVShow {
+		return nil
+	}
+	held := newHoldings(m.Files)
+	missing := held.gaps()
+	today := time.Now().Format(time.DateOnly)
+	own := medianame.ParseFolder(m.Folder)
+	add := func(e Episode) {
+		if e.Season > 0 && !held.has(e) && (!own.IsSeason || own.Title != "" || own.Season == e.Season) {
+			missing = append(missing, Episode{Season: e.Season, Episode: e.Episode})
+		}
+	}
+	for _, e := range m.Episodes {
+		if e.Date < today { // callers seldom give dates, and list what exists
+			add(e)
+		}
+	}
+	// A catalogue that has none of the files numbers the show in another way.
+	if held.isEmpty() || slices.ContainsFunc(m.Catalog.Episodes, held.has) {
+		for _, e := range m.Catalog.Episodes {
+			if e.Date != "" && e.Date < today {
+				add(e)
+			}
+		}
+	}
+	slices.SortFunc(missing, func(a, b Episode) int { return cmp.Or(a.Season-b.Season, a.Episode-b.Episode) })
+	return ranges(slices.Compact(missing))
+}
+
+// holdings are the episodes that a show's files hold.
+type holdings struct {
+	seasons map[int][]int // sorted
+	dates   map[string]bool
+}
+
+func newHoldings(files []MediaFile) holdings {
+	h := holdings{seasons: map[int][]int{}, dates: map[string]bool{}}
+	for _, f := range files {
+		if f.Season > 0 && len(f.Episodes) > 0 {
+			h.seasons[f.Season] = append(h.seasons[f.Season], f.Episodes...)
+		} else if f.Date != "" {
+			h.dates[f.Date] = true
+		}
+	}
+	for _, numbers := range h.seasons {
+		slices.Sort(numbers)
+	}
+	return h
+}
+
+func (h holdings) isEmpty() bool { return len(h.seasons)+len(h.dates) == 0 }
+
+func (h holdings) has(e Episode) bool {
+	_, found := slices.BinarySearch(h.seasons[e.Season], e.Episode)
+	return found || h.dates[e.Date]
+}
+
+// gaps returns the episodes below each season's highest that have no file.
+func (h holdings) gaps() (missing []Episode) {
+	for season, numbers := range h.seasons {
+		next := h.firstNumber(season)
+		for _, n := range numbers {
+			for ; next < n; next++ {
+				missing = append(missing, Episode{Season: season, Episode: next})
+			}
+			next = max(next, n+1)
+		}
+	}
+	return missing
+}
+
+// firstNumber is 1, unless the season's files go on counting from earlier seasons.
+func (h holdings) firstNumber(season int) int {
+	lowest, before := h.seasons[season][0], h.seasons[season-1]
+	followsOn := len(before) > 0 && lowest > 10 && lowest == before[len(before)-1]+1
+	if followsOn || season > 1 && lowest > 100 {
+		return lowest
+	}
+	return 1
+}
+
+// ranges writes sorted episodes, joining those that follow each other.
+func ranges(episodes []Episode) (written []string) {
+	for len(episodes) > 0 {
+		first, n := episodes[0], 1
+		for n < len(episodes) && episodes[n].Season == first.Season && episodes[n].Episode == first.Episode+n {
+			n++
+		}
+		text := episodeCode(first.Season, first.Episode)
+		if n > 1 {
+			text += fmt.Sprintf("-E%02d", episodes[n-1].Episode)
+		}
+		written, episodes = append(written, text), episodes[n:]
+	}
+	return written
+}
+
+func episodeCode(season, episode int) string { return fmt.Sprintf("S%02dE%02d", season, episode) }
+
+// A Duplicate is an episode or a film that has several files.
+type Duplicate struct {
+	What  string   // such as "S01E03", "2020-01-31" or "Heat (1995)"
+	Paths []string // relative to the folder
+}
+
+// Duplicates returns the episodes or films that have several files, in order. The
+// parts of one episode or film, and a film's editions, are not duplicates.
+func (m Metadata) Duplicates() []Duplicate {
+	type work struct {
+		key string
+		ids IDs
+	}
+	found := map[work]*Duplicate{}
+	for _, f := range m.Files {
+		for _, what := range f.contents() {
+			w := work{key: what}
+			if len(f.Episodes) == 0 {
+				w = work{medianame.Key(what), f.IDs}
+			}
+			if found[w] == nil {
+				found[w] = &Duplicate{What: what}
+			}
+			found[w].Paths = append(found[w].Paths, f.Path)
+		}
+	}
+	var duplicates []Duplicate
+	for d := range maps.Values(found) {
+		if len(d.Paths) > 1 {
+			duplicates = append(duplicates, *d)
+		}
+	}
+	slices.SortFunc(duplicates, func(a, b Duplicate) int {
+		return cmp.Or(strings.Compare(a.What, b.What), strings.Compare(a.Paths[0], b.Paths[0]))
+	})
+	return duplicates
+}
+
+// contents names each episode or film that the file is known to hold.
+func (f MediaFile) contents() (names []string) {
+	var detail string
+	if f.Edition != "" {
+		detail = ", " + f.Edition
+	}
+	if f.Part != 0 {
+		detail += fmt.Sprintf(", part %d", f.Part)
+	}
+	switch {
+	case len(f.Episodes) > 0 && f.Season == NoSeason:
+		return nil // episode 3 of two folders may be of two seasons
+	case len(f.Episodes) > 0:
+		return mapped(f.Episodes, func(n int) string { return episodeCode(f.Season, n) + detail })
+	case f.Date != "":
+		return []string{strings.TrimSpace(f.Date+" "+f.Title) + detail}
+	case f.Title != "" && f.Year != 0:
+		return []string{fmt.Sprintf("%s (%d)%s", f.Title, f.Year, detail)}
+	case f.Title != "":
+		return []string{f.Title + detail}
+	}
+	return nil
+}

@@ -1,0 +1,271 @@
+package smm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/folderkit/folderkit/smm/disk"
+	"github.com/folderkit/folderkit/smm/internal/identify"
+	"github.com/folderkit/folderkit/smm/medianame"
+)
+
+// RemedyFile is the remedy of filing videos into their shows' and films' folders.
+const RemedyFile Remedy = "file-downloads"
+
+// A few entries show what kind of folder it is, so a library of any size is told from
+// a show at the same small cost.
+const (
+	sampledEntries = 24 // of the folder's subfolders, and of its videos
+	sampledDepth   = 4  // how far down a subfolder is followed to find a video
+)
+
+// holdsShows reports whether a folder holds the folders of several shows, rather than
+// one show or film, or loose films. It refuses a heap of unrelated downloads.
+func holdsShows(view *disk.View, dir string) (bool, error) {
+	entries, err := view.Entries(dir)
+	if err != nil {
+		return false, err
+	}
+	c := census{view: view, dir: dir, name: medianame.ParseFolder(dir), titles: map[string]int{}}
+	c.general = identify.IsHeap(c.name.Title) && c.name.Year == 0
+	if c.name.IsSeason || c.name.IDs != (IDs{}) || slices.ContainsFunc(entries, describesFolder) {
+		return false, nil
+	}
+	c.count(entries)
+	if c.isHeap() {
+		return false, &Error{
+			Kind: ErrInvalidInput, Subject: dir, Remedy: RemedyFile,
+			Advice: "it holds loose videos and releases of several shows or films, so it is neither a show nor a library of shows' folders",
+		}
+	}
+	return c.isLibrary(), nil
+}
+
+func describesFolder(e Entry) bool {
+	return slices.ContainsFunc([]string{"tvshow.nfo", "movie.nfo", "album.nfo", "artist.nfo"}, func(name string) bool {
+		return strings.EqualFold(e.Name, name)
+	})
+}
+
+// A census counts what a sample of one folder's entries are.
+type census struct {
+	view    *disk.View
+	dir     string
+	name    medianame.Folder
+	general bool // the folder has a name such as "TV", which is no show's
+
+	own         int // seasons and episodes of the show that the folder is named for
+	shows       int // subfolders that are plainly some other show's
+	likelyShows int // subfolders with episodes that do not say whose they are
+	filmFolders int
+
+	looseEpisodes int            // videos and releases of other shows
+	looseFilms    int            // and of films
+	titles        map[string]int // how many of the loose ones go by each title
+}
+
+func (c *census) count(entries []Entry) {
+	var folders, videos []string
+	for _, e := range entries {
+		switch {
+		case isHidden(e.Name):
+		case e.Kind == Folder && medianame.Classify(e.Name+"/") == medianame.Regular:
+			folders = append(folders, e.Name)
+		case e.Kind.IsFile() && medianame.IsVideo(e.Name):
+			videos = append(videos, e.Name)
+		}
+	}
+	var plain []string
+	for _, name := range sample(folders) {
+		if !c.countByName(name) {
+			plain = append(plain, name)
+		}
+	}
+	c.view.Preload(mapped(plain, func(name string) string { return disk.Join(c.dir, name) }))
+	for _, name := range plain {
+		c.countByContents(name)
+	}
+	for _, name := range sample(videos) {
+		if c.own > 0 && c.shows == 0 && !c.general {
+			return // no more videos could make it a heap or a library
+		}
+		if medianame.Classify(name) == medianame.Regular {
+			c.countLoose(name)
+		}
+	}
+}
+
+// sample returns names from all over the list, the same ones every time.
+func sample(names []string) []string {
+	slices.Sort(names)
+	if len(names) <= sampledEntries {
+		return names
+	}
+	picked := make([]string, sampledEntries)
+	for i := range picked {
+		picked[i] = names[i*len(names)/sampledEntries]
+	}
+	return picked
+}
+
+// countByName counts a season's or a release's folder, and reports whether it was one.
+func (c *census) countByName(name string) bool {
+	f := medianame.ParseFolder(name)
+	switch {
+	case f.IsSeason && (f.Title == "" || c.isOwn(f.Title)):
+		c.own++
+	case f.IsSeason:
+		c.addLoose(&c.looseEpisodes, f.Title)
+	case f.Release:
+		return c.countLoose(name + ".mkv")
+	default:
+		return false
+	}
+	return true
+}
+
+// countLoose counts a video, and reports whether its name showed what it is.
+func (c *census) countLoose(name string) bool {
+	e, film := readLoose(name, c.name.Title)
+	switch {
+	case film.Title != "" && c.isOwn(film.Title):
+		c.own++
+	case film.Title != "":
+		c.addLoose(&c.looseFilms, film.Title)
+	case !isEpisodeName(e):
+		return false
+	case e.Show == "" || c.isOwn(e.Show):
+		c.own++
+	default:
+		c.addLoose(&c.looseEpisodes, e.Show)
+	}
+	return true
+}
+
+func (c *census) addLoose(count *int, title string) {
+	*count++
+	c.titles[medianame.Key(title)]++
+}
+
+// countByContents counts a subfolder by the first video in it.
+func (c *census) countByContents(name string) {
+	sub := medianame.ParseFolder(name)
+	video, described := firstVideo(c.view, disk.Join(c.dir, name), sampledDepth)
+	if described {
+		c.shows++
+	}
+	if video == "" || described {
+		return
+	}
+	e, film := readLoose(name+"/"+video, sub.Title)
+	named := e.Show != "" && !e.ShowFromFolder
+	switch {
+	case film.Title != "":
+		c.filmFolders++
+	case !isEpisodeName(e):
+	case c.isOwn(sub.Title), named && c.isOwn(e.Show), sub.Groups && !c.general:
+		c.own++
+	case sub.Release:
+		c.addLoose(&c.looseEpisodes, cmp.Or(e.Show, sub.Title))
+	case c.general, sub.Year != 0, sub.IDs != IDs{}, named && medianame.SameTitle(e.Show, sub.Title):
+		c.shows++
+	default:
+		c.likelyShows++
+	}
+}
+
+// firstVideo returns the path below dir of one episode or film, or "". It also reports
+// whether it met a tvshow.nfo.
+func firstVideo(view *disk.View, dir string, depth int) (video string, described bool) {
+	entries, _ := view.Entries(dir) // a folder that cannot be read shows nothing
+	var folders []string
+	for _, e := range entries {
+		switch {
+		case strings.EqualFold(e.Name, "tvshow.nfo"):
+			return "", true
+		case isHidden(e.Name):
+		case e.Kind == Folder && medianame.Classify(e.Name+"/") == medianame.Regular:
+			folders = append(folders, e.Name)
+		case !e.Kind.IsFile(), !medianame.IsVideo(e.Name), video != "" && e.Name > video:
+		case medianame.Classify(e.Name) == medianame.Regular:
+			video = e.Name
+		}
+	}
+	if video != "" || depth == 1 {
+		return video, false
+	}
+	slices.Sort(folders)
+	for _, name := range folders[:min(len(folders), 3)] {
+		if video, described = firstVideo(view, disk.Join(dir, name), depth-1); video != "" || described {
+			return name + "/" + video, described
+		}
+	}
+	return "", false
+}
+
+func (c *census) isOwn(title string) bool {
+	return !c.general && medianame.SameTitle(title, c.name.Title)
+}
+
+func (c *census) isHeap() bool {
+	loose, commonest := c.looseEpisodes+c.looseFilms, 0
+	for _, n := range c.titles {
+		commonest = max(commonest, n)
+	}
+	switch {
+	case c.looseEpisodes == 0: // loose films are a type of their own
+		return false
+	case isInboxName(c.name.Title):
+		return len(c.titles)+c.shows+c.filmFolders > 1
+	case loose <= c.shows+c.likelyShows, 4*c.looseEpisodes < c.looseFilms+c.filmFolders: // a few strays
+		return false
+	case c.general:
+		return len(c.titles) > 1
+	}
+	// A show's files may go by a translation or two, and have a stray among them.
+	return c.own == 0 && c.name.Year == 0 && len(c.titles) > 2 && 3*commonest <= 2*loose
+}
+
+func (c *census) isLibrary() bool {
+	shows := c.shows + c.likelyShows
+	switch {
+	case c.shows == 0, 4*shows < c.filmFolders+c.looseFilms:
+		return false
+	case c.general:
+		return true
+	}
+	// A show may hold a spin-off or two beside its own seasons.
+	return c.name.Year == 0 && shows > 3*c.own && (shows > 1 || c.looseEpisodes == 0)
+}
+
+// readLoose reads a path as an episode or else, with a Title, as a film of a known year.
+func readLoose(path, show string) (medianame.Episode, medianame.Film) {
+	e := medianame.ParseEpisode(path, show)
+	if e.Stated || e.Date != "" {
+		return e, medianame.Film{}
+	}
+	if film := medianame.ParseFilm(path); film.Year != 0 && !e.HasSeason {
+		return medianame.Episode{}, film
+	}
+	return e, medianame.Film{}
+}
+
+func isEpisodeName(e medianame.Episode) bool { return e.Unsure == "" || len(e.Bare.Numbers) > 0 }
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "...")
+}
+
+// isInboxName reports whether people give this name to a folder where downloads arrive.
+func isInboxName(name string) bool {
+	return slices.Contains([]string{"downloads", "download", "torrents", "incoming", "complete", "completed", "unsorted"}, medianame.Key(name))
+}
+
+func mapped[T, U any](in []T, f func(T) U) []U {
+	out := make([]U, len(in))
+	for i, v := range in {
+		out[i] = f(v)
+	}
+	return out
+}
