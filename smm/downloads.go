@@ -121,7 +121,8 @@ func (d download) name() workName {
 }
 
 // isVague reports whether too little says that this is a show's episode for a new folder
-// to be made on its word. "Lecture 1" is none, and "seeding/S01E01" is not of "seeding".
+// to be made on its word. "Lecture 1" and a camera's "VID_20200131" are none, and
+// "seeding/S01E01" is not of "seeding".
 func (d download) isVague() bool {
 	e := d.Episode
 	if d.Kind != identify.Episode {
@@ -130,7 +131,8 @@ func (d download) isVague() bool {
 	if folder := medianame.ParseFolder(filepath.Dir(d.path)); e.ShowFromFolder && d.Dir == "" {
 		return !folder.Release && !folder.IsSeason && folder.Year == 0
 	}
-	return !e.HasSeason && e.Date == "" && !e.Absolute && !e.Bare.Marked && e.Version == ""
+	isRelease := qualityOf(d.path) != quality{}
+	return !isRelease && !e.Right && !e.HasSeason && !e.Absolute && !e.Bare.Marked
 }
 
 // skips returns s for each of the download's files.

@@ -62,7 +62,7 @@ func (t tidying) planLibrary(view *disk.View, library Metadata, r request) (Fold
 			show.earlier, shows[i].Err = t.stored(show.dir)
 		}
 		if shows[i].Err == nil {
-			shows[i] = t.planShow(show)
+			shows[i] = t.planFolder(t.newView(), show)
 		}
 	})
 	for i, show := range shows {
@@ -80,18 +80,6 @@ func (t tidying) planLibrary(view *disk.View, library Metadata, r request) (Fold
 	slices.SortFunc(plan.Shows, func(a, b FolderPlan) int { return strings.Compare(a.Metadata.Folder, b.Metadata.Folder) })
 	slices.SortFunc(plan.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
 	return plan, nil
-}
-
-// planShow gives the zero plan for a folder with no video, which needs nobody's attention.
-func (t tidying) planShow(r request) FolderPlan {
-	view := t.newView()
-	plan := t.planFolder(view, r)
-	if refusal, ok := errors.AsType[*Error](plan.Err); ok && refusal.Remedy == RemedyType {
-		if video, _ := firstVideo(view, r.dir, sampledDepth); video == "" {
-			return FolderPlan{}
-		}
-	}
-	return plan
 }
 
 // inheriting is what is known of a folder that is new in a library.

@@ -117,7 +117,11 @@ func (t tidying) planWork(view *disk.View, r request) (plan FolderPlan, err erro
 	if err != nil {
 		return plan, err
 	}
-	if plan.Metadata, err = f.recognize(r.hints, r.earlier); err != nil {
+	plan.Metadata, err = f.recognize(r.hints, r.earlier)
+	switch {
+	case err != nil && r.dir != r.top && len(f.tree.Videos)+len(f.tree.Unreadable) == 0:
+		return FolderPlan{}, nil // in a library, a folder with no video needs nobody's attention
+	case err != nil:
 		return plan, err
 	}
 	plan.Metadata, plan.Lookup = t.lookUp(f, plan.Metadata, nil)

@@ -43,6 +43,10 @@ type version struct {
 	path    string
 	quality quality
 	size    int64 // -1 until it is asked for
+
+	// hasDuplicate is set if another download is held back because of this one. The new
+	// name must then say its quality, or the next run would take that one for a new version.
+	hasDuplicate bool
 }
 
 // compareVersions holds back the downloads that the library has already, and labels
@@ -72,12 +76,11 @@ func (f *filing) compareVersions(d *delivery, dir string, items []*identify.Item
 	beside = map[string]string{}
 	for _, v := range arriving {
 		rivals := rivalsOf(v)
-		if !v.item.Doubt.None() || len(rivals) == 0 {
-			continue
+		if len(rivals) > 0 || v.hasDuplicate {
+			v.item.Label = strings.Join(v.quality.words(), " ")
 		}
-		v.item.Label = label(v, rivals)
-		if first := rivals[0]; first.item == nil || !first.item.Incoming {
-			beside[v.path] = first.path
+		if len(rivals) > 0 && (rivals[0].item == nil || !rivals[0].item.Incoming) {
+			beside[v.path] = rivals[0].path
 		}
 	}
 	return beside
@@ -99,19 +102,11 @@ func (f *filing) objection(v *version, rivals []*version) skip.Why {
 	}
 	for _, old := range rivals {
 		if !v.quality.addsTo(old.quality) {
+			old.hasDuplicate = true
 			return skip.Duplicate.Because("%s is another file of it, and no resolution, source or PROPER tells them apart; remove the one that you do not want", Quote(old.path))
 		}
 	}
 	return skip.Why{}
-}
-
-// label leaves the source out if the resolution is enough.
-func label(v *version, rivals []*version) string {
-	q := v.quality
-	if q.resolution != "" && !slices.ContainsFunc(rivals, func(r *version) bool { return r.quality.resolution == q.resolution }) {
-		q.source = ""
-	}
-	return strings.Join(q.words(), " ")
 }
 
 // A versionIndex finds the versions of an episode or a film in one folder.
