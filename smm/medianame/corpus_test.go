@@ -30,9 +30,25 @@ var readers = map[string]func(input string) string{
 	"films.txt":    func(input string) string { return fields(medianame.ParseFilm(input)) },
 	"folders.txt":  func(input string) string { return fields(medianame.ParseFolder(input)) },
 	"kinds.txt":    func(input string) string { return fmt.Sprintf("%q", medianame.Classify(input).Reason()) },
+	"schemes.txt":  func(input string) string { return fmt.Sprintf("%q", medianame.SchemeOf(input)) },
+	"ids.txt":      readID,
 	"titles.txt":   readTitle,
 	"tracks.txt":   readTrack,
 	"written.txt":  rewrite,
+}
+
+func readID(input string) string {
+	database, id, _ := strings.Cut(input, ":")
+	ids := medianame.IDs{TVDB: "2"}
+	if err := ids.Set(database, id); err != nil {
+		return fields(ids) + " " + err.Error()
+	}
+	reading := fields(ids)
+	for _, scheme := range medianame.Schemes() {
+		folder, _ := scheme.FolderName(medianame.Folder{Title: "Tide", IDs: ids})
+		reading += " | " + folder
+	}
+	return reading
 }
 
 // readTitle takes a title, or two to compare.
@@ -41,10 +57,10 @@ func readTitle(input string) string {
 		return fmt.Sprint(medianame.SameTitle(a, b))
 	}
 	var title struct {
-		Capitalized, Country, Before string
-		Part                         int
+		Folder, Country, Before string
+		Part                    int
 	}
-	title.Capitalized = medianame.Capitalize(input)
+	title.Folder, _ = medianame.Plex.FolderName(medianame.Folder{Title: medianame.Capitalize(input)})
 	_, title.Country = medianame.CutCountry(input)
 	if before, part := medianame.CutPart(input); part > 0 {
 		title.Before, title.Part = before, part

@@ -138,27 +138,6 @@ func TestSchemeText(t *testing.T) {
 	}
 }
 
-func TestSchemeOf(t *testing.T) {
-	for name, want := range map[string]Scheme{
-		"/tv/Tide (2019) {tmdb-123}/":         Plex,
-		"Tide (1999) {edition-Final Cut}.mkv": Plex,
-		"Tide (2019) [tvdbid-123]":            Jellyfin,
-		"Tide (1999) - Final Cut.mkv":         Jellyfin,
-		"Tide - S01E01E02.mkv":                Kodi,
-		"Tide - S01E01E03.mkv":                "",
-		"Tide - S01E01-E02.mkv":               "",
-		"Tide.S01E01E02.720p.mkv":             "",
-		"Tide (2019) - S01E01 - Ebb.mkv":      "",
-		"Tide (2019) - 2020-01-31 - Ebb.mkv":  "",
-		"Tide (1999) - part1.mkv":             "",
-		"Tide (1999)":                         "",
-	} {
-		if got := SchemeOf(name); got != want {
-			t.Errorf("SchemeOf(%q) = %q, want %q", name, got, want)
-		}
-	}
-}
-
 var (
 	anyScheme  = rapid.SampledFrom(Schemes())
 	anyVersion = rapid.SampledFrom([]string{"", "", "1080p", "720p v2", "v2", "BluRay", "WEB-DL", "4K", "2160p REPACK"})
