@@ -128,9 +128,6 @@ func (n *name) unknownWords(year int) (start, end int) {
 			end = i
 		}
 	}
-	for start < end && n.at(start).is(anyTag) && n.shouted(start) { // "1999.LIMITED.Noir"
-		start++
-	}
 	if n.onlyTags(start, end) {
 		return 0, 0
 	}

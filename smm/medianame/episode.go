@@ -165,7 +165,10 @@ func (e *Episode) place(n *name, m match, c clues, s *showFolders) {
 // endsSeasons tells the last number of "Season 1-10" and "Season 1 - 3" from that of "Season 1 - 10" and "Season 1-03".
 func (n *name) endsSeasons(i int) bool {
 	t := n.at(i)
-	return !t.padded() && (!t.dashed() || t.digits == 1)
+	if t.padded() {
+		return t.gap == "-" && n.at(i-1).padded() // "S01-03.720p"
+	}
+	return !t.dashed() || t.digits == 1
 }
 
 // guess places a bare number as well as one path can.

@@ -137,7 +137,7 @@ func (n *name) episodeTitle(i, end, showYear int) string {
 	switch {
 	case i >= end:
 		return ""
-	case t.glued() && n.at(i-1).number(): // "E03HDTVx"
+	case t.glued() && (len(t.text) < 3 || n.at(i+1).glued()): // "E03HDTVx264", but not "E03Pilot"
 		return ""
 	case t.dashed() && n.spaced:
 		return n.text(i, end)

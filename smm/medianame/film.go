@@ -45,14 +45,10 @@ func (d *filmFolders) film(stem string) Film {
 	if d.outer.Year != 0 {
 		n.protect(d.title)
 	}
-	episode := !n.scrambled() && n.holdsEpisode()
-	if n.from < len(n.tokens) && !n.at(n.from-1).year() {
-		n.from = n.first // the file's title may go on, and only a year in it needs the folder's word
-	}
 	f := d.weigh(n.film(d.collection), n)
 	f.Part = cmp.Or(f.Part, d.part)
 	switch {
-	case episode:
+	case !n.scrambled() && n.holdsEpisode():
 		return f.unsure(NotAFilm, "it is named like an episode of a show")
 	case f.Unsure != "":
 		return f
@@ -164,7 +160,7 @@ func (n *name) mayStartWithGroup() bool {
 // holdsEpisode reports whether the name is an episode's, which is never a film.
 func (n *name) holdsEpisode() bool {
 	year := n.filmYear(max(n.first+1, n.from))
-	if m := seasonEpisode(n, clues{}); m.found() && (n.at(m.start).text == "s" || year < m.start) {
+	if seasonEpisode(n, clues{}).found() {
 		return true
 	}
 	if m := cross(n, clues{}); m.found() && n.at(m.end-1).digits > 1 { // "2x10", but not the title "10x10"
@@ -174,7 +170,8 @@ func (n *name) holdsEpisode() bool {
 		return true
 	}
 	if m := episodeByWord(n, clues{}); len(m.episodes) > 0 && m.start > n.first { // "Episode 4" may be in a title
-		return n.at(m.end-1).digits != 1 && m.episodes[0] > 9 || n.at(m.end-1).padded() || year > 0 && year < m.start
+		afterYear := year > 0 && year < m.start
+		return afterYear || m.episodes[0] > 9 || n.at(m.end-1).padded()
 	}
 	if m := afterDash(n, clues{}); m.found() && n.at(m.start).padded() && n.at(m.start).digits == 2 { // "Tide - 01"
 		return true

@@ -93,7 +93,7 @@ func (n *name) abbreviates(title string) bool {
 func (d *filmFolders) weigh(f Film, n *name) Film {
 	outer := d.outer
 	if n.scrambled() || n.generic() {
-		f.Title, f.Year = "", 0
+		f.Title, f.Year, f.Part = "", 0, n.filePart()
 	}
 	switch {
 	case outer.Title == "", f.OwnIDs.Contradicts(outer.IDs):

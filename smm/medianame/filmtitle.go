@@ -57,7 +57,8 @@ func (n *name) editionEndsTitle(i, end int) bool {
 	switch {
 	case after == first, n.at(i - 1).is(binder): // "The Final Cut"
 		return false
-	case oneOf(t.text, "redux", "uncut", "restored") && !n.tagged() && !n.shouted(i): // "Tide Redux"
+	case !oneOf(t.text, "redux", "uncut", "restored"), n.shouted(i):
+	case n.spaced, !n.tagged(): // "Tide Redux (2001)"
 		return false
 	}
 	return n.onlyTags(after, end)
@@ -137,8 +138,8 @@ func (n *name) mayBeTag(i int) bool {
 // the year. They are the title's unless they are plainly tags.
 func (n *name) beforeYear(from, year int) int {
 	end := year
-	if n.at(year).bracket != 0 { // "(Some Director, 1967)"
-		end = max(n.bracketStart(year), from)
+	if start := n.bracketStart(year); n.at(year).bracket != 0 && start >= from { // "(Some Director, 1967)"
+		end = start
 	}
 	for end > from {
 		last := end - 1

@@ -177,6 +177,9 @@ func pair(n *name, c clues) match {
 		mayBeRange := season.digits == 2 && episode.value == season.value+1
 		switch {
 		case c.inFolder.found && c.inFolder.number != season.value:
+			if season.digits == 1 { // "Season 1/2.03", but not the range in "Season 1/04-05"
+				return n.doubt(i, i+2, Conflict, "does not agree with the season of its folder")
+			}
 		case c.inFolder.found && mayBeRange && episode.gap == "-": // "Season 1/01-02"
 			return n.doubt(i, i+2, UnclearNumber, "may be two episodes, or a season and an episode")
 		case c.inFolder.found:

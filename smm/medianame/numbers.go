@@ -120,7 +120,7 @@ func (n *name) nextNumber(i, season int) nextNumber {
 	switch crossed := n.crossAt(i); {
 	case season != noSeason && t.text == "s" && n.at(i+2).is(episodeWord): // "S01E02-S01E04"
 		next.marked, next.otherSeason, i = true, n.at(i+1).value != season, i+3
-	case season != noSeason && crossed > 0 && n.at(crossed).digits > 1: // "1x02 1x03"
+	case n.at(crossed).digits > 1 && crossed > 0 && (t.value == season || n.at(crossed).value == 1): // "1x02 1x03", but not "1x02-03x04"
 		next.marked, next.otherSeason, i = true, t.value != season, crossed
 	case n.marksAnother(i, season):
 		next.marked, i = true, i+1

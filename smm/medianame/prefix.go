@@ -113,7 +113,7 @@ func (n *name) groupEnd() int {
 func (n *name) releaseGroup() string {
 	for i := len(n.tokens) - 1; i > 0; i-- {
 		if t := n.at(i); t.bracket == 0 && !t.glued() {
-			if t.gap != "-" || !n.tagged() {
+			if t.gap != "-" {
 				return ""
 			}
 			return n.lower[t.start:n.at(n.wordEnd(i)-1).end]

@@ -23,7 +23,7 @@ func (n *name) isRightEpisode(m match, show string) bool {
 		return false
 	}
 	for i := range m.start { // only the year and IDs may follow the show
-		if t := n.at(i); t.start >= len(show) && !t.is(checksum) && !(t.year() && n.alone(i)) {
+		if t := n.at(i); t.start >= len(show) && !t.is(checksum) && !t.year() {
 			return false
 		}
 	}

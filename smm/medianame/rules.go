@@ -46,7 +46,7 @@ func (n *name) clues(inFolder seasonMark) clues {
 		return c
 	}
 	// "Series 2 3of6" has a season. In "The Series 02" the number is the episode's.
-	if s := n.series(); s.found && !n.at(s.end-1).padded() && n.at(s.end).count(2) && !s.several {
+	if s := n.series(); s.found && !n.at(s.end-1).padded() && n.at(s.end).count(2) {
 		c.inName = s
 	}
 	return c

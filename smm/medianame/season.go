@@ -86,6 +86,9 @@ func (n *name) isSeasonNumber(i int) bool {
 // seasonLeads reports whether the number at i, before a word such as "Сезон", is the season's.
 func (n *name) seasonLeads(i int) bool {
 	word, following := n.at(i+1), n.at(i+2)
+	if strings.ContainsAny(word.gap, "ºª") { // "2ª Temporada 03"
+		return true
+	}
 	if !following.count(3) || !following.near() {
 		return word.text != "season" || i == n.first // "Tide 2 Season Finale"
 	}
