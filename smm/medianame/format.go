@@ -49,22 +49,52 @@ func (l formatLayout) unwrapOriginal(v *formatValues) {
 	}
 }
 
-// settleFormat returns the name that a second run would leave as it is. write
-// names a video. A tag that is not read back from a name, such as a group with no
-// quality before it, is gone from the next one, so two rounds may be needed.
-func settleFormat(video Video, write func(Video) formatName) (_ formatName, moved Video, ok bool) {
-	const rounds = 4
-	for range rounds {
-		name := write(video)
+// A formatAttempt is one way to name a video, such as with a plainer title.
+type formatAttempt struct {
+	write func(Video) formatName
+
+	// readsBack reports whether the name is read as what was written, and would be
+	// written again from what is read. The video is as it would be under that name.
+	readsBack func(formatName, Video) bool
+}
+
+// maxFormatRounds is more than any name has needed to stop changing.
+const maxFormatRounds = 4
+
+// settle returns the name that the attempt would leave as it is, and the video under
+// that name. A tag that is not read back, such as a group with no quality before it,
+// is gone from the next name, so the first may not be the last.
+func (a formatAttempt) settle(video Video) (_ formatName, moved Video, ok bool) {
+	for range maxFormatRounds {
+		name := a.write(video)
 		if name.stem == "" || len(name.stem) > video.room() {
 			break
 		}
 		if video.holds(name) {
-			return name, video, true
+			return name, video, a.readsBack(name, video)
 		}
 		video.Path = name.path("")
 	}
 	return formatName{}, video, false
+}
+
+// chooseFormatName returns the name that the first attempt to succeed gives. Once a later
+// attempt has dropped a tag an earlier one may succeed after all, as it would in a
+// second run, so they are then tried again.
+func chooseFormatName(video Video, attempts []formatAttempt) (folder, stem string, err error) {
+	wanted := video
+	for round, i := 0, 0; round < maxFormatRounds && i < len(attempts); {
+		name, moved, ok := attempts[i].settle(video)
+		switch {
+		case !ok:
+			i++
+		case i == 0, video.holds(name):
+			return name.folder, name.stem, nil
+		default:
+			round, i, video = round+1, 0, moved
+		}
+	}
+	return "", "", fmt.Errorf("%w: the format gives %q, which is too long or would be read as something else", ErrUnwritable, attempts[0].write(wanted).stem)
 }
 
 // path returns the name as the path of a video, in its own folder or else the given one.

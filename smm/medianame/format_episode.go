@@ -57,7 +57,7 @@ func ParseEpisodeFormat(text string) (*EpisodeFormat, error) {
 // at once and not file by file.
 func (f *EpisodeFormat) tryOut() error {
 	sample := Video{Path: "Harbour.Lights.S02E13.Low.Tide.1080p.BluRay.x264-GRP.mkv"}
-	e := Episode{Show: "Harbour Lights", Year: 2019, HasSeason: true, Season: 2, Episodes: []int{13}, Title: "Low Tide"}
+	e := Episode{Show: "Harbour Lights", Year: 2019, HasSeason: true, Season: 2, Episodes: []int{13}, Title: "Low Tide", TitleInName: true}
 	if _, _, err := f.Name(e, sample); err == nil {
 		return nil
 	}
@@ -88,18 +88,19 @@ func (f *EpisodeFormat) Name(e Episode, video Video) (folder, stem string, err e
 		return "", "", fmt.Errorf("%w: it needs a season and an episode, or a date", ErrUnwritable)
 	}
 	e.Episodes = sorted(e.Episodes)
-	for _, title := range [...]string{e.Title, plainer(e.Title), ""} {
-		if title == "" && e.Title != "" && Key(ParseEpisode(video.Path, e.Show).Title) == Key(e.Title) {
-			break // the old name is all that knows the title
-		}
-		candidate := e
-		candidate.Title = title
-		name, moved, ok := settleFormat(video, func(v Video) formatName { return f.write(candidate, v) })
-		if ok && f.readsBack(name, candidate, moved) {
-			return name.folder, name.stem, nil
-		}
+	attempts := []formatAttempt{f.attempt(e, e.Title), f.attempt(e, plainer(e.Title))}
+	if !e.TitleInName { // else a skip is better than losing it
+		attempts = append(attempts, f.attempt(e, ""))
 	}
-	return "", "", fmt.Errorf("%w: the format gives %q, which is too long or would be read as something else", ErrUnwritable, f.write(e, video).stem)
+	return chooseFormatName(video, attempts)
+}
+
+func (f *EpisodeFormat) attempt(e Episode, title string) formatAttempt {
+	e.Title = title
+	return formatAttempt{
+		write:     func(v Video) formatName { return f.write(e, v) },
+		readsBack: func(name formatName, moved Video) bool { return f.readsBack(name, e, moved) },
+	}
 }
 
 func isFormatNumbered(e Episode) bool { return e.HasSeason && len(e.Episodes) > 0 }
@@ -184,8 +185,6 @@ func (v *formatValues) setAbsolute(video Video) {
 	}
 }
 
-// readsBack reports whether name is read as the episode e, and would be written
-// again from what is read.
 func (f *EpisodeFormat) readsBack(name formatName, e Episode, moved Video) bool {
 	path := name.path(moved.Scheme.SeasonFolder(f.season(e)))
 	back := ParseEpisode(path, e.Show)

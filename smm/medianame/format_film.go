@@ -50,17 +50,16 @@ func (f *FilmFormat) String() string {
 // error wraps [ErrUnwritable].
 func (f *FilmFormat) Name(film Film, video Video) (folder, stem string, err error) {
 	film.Edition = fit(plainer(film.Edition), maxEdition)
-	for _, appendEdition := range [...]bool{false, true} {
-		for _, title := range [...]string{film.Title, plainer(film.Title)} {
-			candidate := film
-			candidate.Title = title
-			name, moved, ok := settleFormat(video, func(v Video) formatName { return f.write(candidate, v, appendEdition) })
-			if ok && f.readsBack(name, candidate, moved, appendEdition) {
-				return name.folder, name.stem, nil
-			}
-		}
+	plain := film
+	plain.Title = plainer(film.Title)
+	return chooseFormatName(video, []formatAttempt{f.attempt(film, false), f.attempt(film, true), f.attempt(plain, false), f.attempt(plain, true)})
+}
+
+func (f *FilmFormat) attempt(film Film, appendEdition bool) formatAttempt {
+	return formatAttempt{
+		write:     func(v Video) formatName { return f.write(film, v, appendEdition) },
+		readsBack: func(name formatName, moved Video) bool { return f.readsBack(name, film, moved, appendEdition) },
 	}
-	return "", "", fmt.Errorf("%w: the format gives %q, which is too long or would be read as something else", ErrUnwritable, f.write(film, video, false).stem)
 }
 
 func (f *FilmFormat) write(film Film, video Video, appendEdition bool) formatName {
@@ -82,8 +81,6 @@ func (f *FilmFormat) write(film Film, video Video, appendEdition bool) formatNam
 	return f.layout.write(&v)
 }
 
-// readsBack reports whether name is read as the film, and would be written again
-// from what is read.
 func (f *FilmFormat) readsBack(name formatName, film Film, moved Video, appendEdition bool) bool {
 	back := ParseFilm(name.path(""))
 	switch {

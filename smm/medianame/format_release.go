@@ -172,7 +172,9 @@ func (r *Release) readBrackets(stem string) {
 func releaseGroup(stem string, tags []releaseTag) string {
 	if len(tags) > 0 {
 		after := stem[tags[len(tags)-1].end:]
-		if _, group, ok := strings.Cut(releaseShapes().suffix.ReplaceAllString(after, ""), "-"); ok && isReleaseGroup(group) && !strings.ContainsAny(group, " ]") {
+		_, group, _ := strings.Cut(releaseShapes().suffix.ReplaceAllString(after, ""), "-")
+		group = strings.Trim(group, "._")
+		if isReleaseGroup(group) && !strings.ContainsAny(group, " ]") {
 			return group
 		}
 		if m := releaseShapes().trailing.FindStringSubmatch(after); m != nil && len(m[1]) > 2 && isReleaseGroup(m[1]) && !strings.HasPrefix(stem, "[") {

@@ -31,9 +31,9 @@ var releaseSpellings = [...]struct {
 	value, spellings string
 }{
 	{releaseSource, "Bluray", "bluray bdrip brrip bdmux hddvd bd?"},
-	{releaseSource, "WEBDL", "webdl webhd webmux web?"},
+	{releaseSource, "WEBDL", "webdl webhd webmux dlmux web?"},
 	{releaseSource, "WEBRip", "webrip webdlrip webcap"},
-	{releaseSource, "HDTV", "hdtv hdtvrip uhdtv ahdtv"},
+	{releaseSource, "HDTV", "hdtv hdtvrip hdtvmux uhdtv ahdtv"},
 	{releaseSource, "SDTV", "sdtv pdtv dsr tvrip satrip"},
 	{releaseSource, "DVD", "dvdrip dvdr dvd5 dvd9 dvd?"},
 	{releaseSource, "DVDSCR", "dvdscr"},

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -213,6 +215,55 @@ func TestFormatsTakeWhatTheCallerKnows(t *testing.T) {
 	}
 }
 
+// corpusPaths returns the paths in one of the parser's files of examples.
+func corpusPaths(t *testing.T, file string) (paths []string) {
+	text, err := os.ReadFile(filepath.Join("testdata", file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		if old, _, ok := strings.Cut(line, " => "); ok && medianame.IsVideo(old) {
+			paths = append(paths, old)
+		}
+	}
+	return paths
+}
+
+func TestASecondRunKeepsEveryNameOfTheCorpus(t *testing.T) {
+	for file, formats := range map[string][]string{
+		"episodes.txt": {sonarr, trashEpisode, trashDaily, trashAnime},
+		"films.txt":    {radarr, trashFilm, trashPlex, trashEmby},
+	} {
+		for _, format := range formats {
+			rename, named := renamer(format), 0
+			for _, old := range corpusPaths(t, file) {
+				name, err := rename(old)
+				if err != nil {
+					continue
+				}
+				named++
+				if again, err := rename(name); again != name {
+					t.Errorf("%s\n%q becomes %q, and then %q, %v", format, old, name, again, err)
+				}
+			}
+			if named < 100 {
+				t.Errorf("%s names only %d videos", format, named)
+			}
+		}
+	}
+}
+
+// renamer returns the function that renames by a format of either kind, or nil.
+func renamer(format string) func(old string) (string, error) {
+	if episodes, _ := medianame.ParseEpisodeFormat(format); episodes != nil {
+		return func(old string) (string, error) { return renameEpisode(episodes, old) }
+	}
+	if films, _ := medianame.ParseFilmFormat(format); films != nil {
+		return func(old string) (string, error) { return renameFilm(films, old) }
+	}
+	return nil
+}
+
 // FuzzFormat checks that whatever a format writes is a safe path below its folder,
 // and that a second run keeps it.
 func FuzzFormat(f *testing.F) {
@@ -224,12 +275,8 @@ func FuzzFormat(f *testing.F) {
 		f.Add(format, "Tide.1999.Final.Cut.3D.1080p.BluRay.x264-GRP.mkv")
 	}
 	f.Fuzz(func(t *testing.T, format, old string) {
-		var rename func(string) (string, error)
-		if episodes, _ := medianame.ParseEpisodeFormat(format); episodes != nil {
-			rename = func(old string) (string, error) { return renameEpisode(episodes, old) }
-		} else if films, _ := medianame.ParseFilmFormat(format); films != nil {
-			rename = func(old string) (string, error) { return renameFilm(films, old) }
-		} else {
+		rename := renamer(format)
+		if rename == nil {
 			return
 		}
 		name, err := rename(old)

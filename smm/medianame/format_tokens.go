@@ -109,7 +109,8 @@ var formatTokens = sync.OnceValue(func() map[string]*formatToken {
 	add(formatForBoth, formatOther, "ImdbId", func(v values) string { return v.ids.IMDB })
 	add(formatForBoth, formatOther, "TmdbId", func(v values) string { return v.ids.TMDB })
 	add(formatForBoth, formatOther, "TvdbId", func(v values) string { return v.ids.TVDB })
-	add(formatForBoth, formatOther, "TvMazeId ReleaseHash CustomFormat", nothing)
+	add(formatForBoth, formatOther, "TvMazeId", func(v values) string { return v.ids.TVMaze })
+	add(formatForBoth, formatOther, "ReleaseHash CustomFormat", nothing)
 	add(formatForBoth, formatOriginal, "OriginalTitle OriginalFilename", func(v values) string { return v.original })
 
 	for names, text := range formatReleaseTokens {
