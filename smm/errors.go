@@ -12,6 +12,9 @@ var (
 	ErrNotRecognized     = disk.ErrNotRecognized
 	ErrDestinationExists = disk.ErrDestinationExists
 	ErrDifferentDevice   = disk.ErrDifferentDevice
+	ErrInUse             = disk.ErrInUse
+	ErrNoHardLinks       = disk.ErrNoHardLinks
+	ErrNoRoom            = disk.ErrNoRoom
 )
 
 type (

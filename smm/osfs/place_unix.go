@@ -4,6 +4,7 @@ package osfs
 
 import (
 	"errors"
+	"math"
 	"os"
 	"runtime"
 	"strings"
@@ -187,6 +188,9 @@ func (p place) sync() error {
 func (p place) room() (int64, error) {
 	var st unix.Statfs_t
 	err := p.inFolder(func(dir int) error { return unix.Fstatfs(dir, &st) })
+	if err == nil && st.Blocks == 0 {
+		return math.MaxInt64, nil // a FUSE disk that does not know; the copy will find out
+	}
 	return int64(st.Bavail) * blockSize(&st), err
 }
 
