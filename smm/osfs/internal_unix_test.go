@@ -22,7 +22,7 @@ import (
 // likeFUSE makes every disk one with no rename that refuses to replace.
 func likeFUSE(t *testing.T) {
 	replace(t, &renameExclusive, func(int, string, int, string) error { return unix.EINVAL })
-	replace(t, &alwaysExclusive, func(int) bool { return false })
+	replace(t, &usesPlaceholders, func(place, int) bool { return true })
 }
 
 func holds(t *testing.T, f *FS, want smmtest.Tree) {
@@ -32,12 +32,15 @@ func holds(t *testing.T, f *FS, want smmtest.Tree) {
 	}
 }
 
-func TestConformanceWithPlaceholders(t *testing.T) {
+func TestConformanceWithNoExclusiveRename(t *testing.T) {
 	likeFUSE(t)
-	smmtest.TestFS(t, func(t *testing.T, tree smmtest.Tree) smm.FS {
-		f, _ := library(t, tree)
-		return f
-	})
+	for _, placeholders := range []bool{true, false} {
+		replace(t, &usesPlaceholders, func(place, int) bool { return placeholders })
+		smmtest.TestFS(t, func(t *testing.T, tree smmtest.Tree) smm.FS {
+			f, _ := library(t, tree)
+			return f
+		})
+	}
 }
 
 func TestNameIsTakenBeforeTheRename(t *testing.T) {
@@ -84,7 +87,7 @@ func TestPlaceholdersAreRemovedOnlyWhereTheyAreMade(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	replace(t, &alwaysExclusive, func(int) bool { return true })
+	replace(t, &usesPlaceholders, func(place, int) bool { return false })
 	removeBoth()
 	holds(t, f, before)
 	likeFUSE(t)

@@ -9,7 +9,10 @@
 //
 // It never replaces a file. Where a disk has no rename that refuses to replace
 // (NFS, and many FUSE mounts), it first creates the destination, empty and
-// exclusively, and then renames over that.
+// exclusively, and then renames over that. It does not do so on a mount that may
+// upload new files later, such as rclone's, which would put the empty file over the
+// real one. There it checks and then renames, and a file that another program creates
+// under that very name between the two calls would be replaced.
 package osfs
 
 import (
@@ -149,7 +152,7 @@ func (f *FS) RemovePlaceholder(from, to string) error {
 	if is, err := disk.IsPlaceholder(f, from, to); !is {
 		return err
 	}
-	return f.change("remove", to, place.removePlaceholder)
+	return f.between("remove the placeholder of", from, to, place.removePlaceholder)
 }
 
 // A place is a path that is known to be at or below root. Its methods, written

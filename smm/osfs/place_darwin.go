@@ -3,6 +3,7 @@ package osfs
 import (
 	"io/fs"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -45,9 +46,19 @@ func mayWrite(dir int) error { return unix.Faccessat(dir, ".", unix.W_OK|unix.X_
 
 func blockSize(st *unix.Statfs_t) int64 { return int64(st.Bsize) }
 
-func isKnownToRenameExclusively(dir int) bool {
+// usesPlaceholders reports whether the open folder dir is on a disk that may need a
+// placeholder and is known to cope with one. rclone with a write cache does not: seconds
+// after the rename, it uploads the empty file over the real one.
+func (p place) usesPlaceholders(dir int) bool {
 	var st unix.Statfs_t
-	return unix.Fstatfs(dir, &st) == nil && isMacNative(unix.ByteSliceToString(st.Fstypename[:]))
+	if unix.Fstatfs(dir, &st) != nil {
+		return false
+	}
+	name, source := unix.ByteSliceToString(st.Fstypename[:]), unix.ByteSliceToString(st.Mntfromname[:])
+	if strings.HasPrefix(source, "/dev/") {
+		return !isMacNative(name)
+	}
+	return name == "smbfs" || name == "nfs" && !isOwnNFS(name, source)
 }
 
 func (p place) volume() (disk.Volume, error) {

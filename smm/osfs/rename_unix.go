@@ -4,6 +4,7 @@ package osfs
 
 import (
 	"errors"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -24,20 +25,38 @@ func (p place) inParents(to place, call func(fromDir int, from string, toDir int
 
 // These are variables so that tests can stand in for other disks.
 var (
-	renameExclusive = systemRenameExclusive
-	renamePlain     = unix.Renameat
-	alwaysExclusive = isKnownToRenameExclusively
+	renameExclusive  = systemRenameExclusive
+	renamePlain      = unix.Renameat
+	usesPlaceholders = place.usesPlaceholders
 )
 
 func (p place) rename(to place) error {
-	return p.inParents(to, func(fromDir int, from string, toDir int, to string) error {
-		err := renameExclusive(fromDir, from, toDir, to)
-		if isAny(err, unix.EINVAL, errors.ErrUnsupported) {
-			return renameOverPlaceholder(fromDir, from, toDir, to)
+	return p.inParents(to, func(fromDir int, fromName string, toDir int, toName string) error {
+		err := renameExclusive(fromDir, fromName, toDir, toName)
+		if !isAny(err, unix.EINVAL, errors.ErrUnsupported) {
+			return err
 		}
-		return err
+		if usesPlaceholders(p, fromDir) {
+			if err := renameOverPlaceholder(fromDir, fromName, toDir, toName); !errors.Is(err, errNoNewFiles) {
+				return err
+			}
+		}
+		key := disk.Fold(to.path)
+		if _, taken := checking.LoadOrStore(key, true); taken {
+			return unix.EEXIST
+		}
+		defer checking.Delete(key)
+		return checkThenRename(fromDir, fromName, toDir, toName)
 	})
 }
+
+// checking holds the destinations of checkThenRename, which closes its window to this
+// process's own goroutines without making any of them wait.
+var checking sync.Map
+
+// errNoNewFiles is the refusal of a placeholder by a pool's disk that is nearly full or
+// takes no new files, and still renames. Nobody else can create the name there either.
+var errNoNewFiles = errors.New("no new files")
 
 // renameOverPlaceholder takes the name first, with a call that fails if it is taken, so
 // that no other program can create it between a check and the rename.
@@ -52,10 +71,8 @@ func renameOverPlaceholder(fromDir int, from string, toDir int, to string) error
 		}
 		return createEmpty(toDir, to)
 	})
-	if isAny(err, diskFull...) {
-		// A pool refuses new files on a disk that is nearly full, and still renames.
-		// Nobody else can create the name there either, so a check is enough.
-		return checkThenRename(fromDir, from, toDir, to)
+	if isAny(err, diskFull...) || errors.Is(err, unix.EROFS) {
+		return errNoNewFiles
 	} else if err != nil {
 		return err
 	}
@@ -103,12 +120,12 @@ func removeEmpty(dir int, name string) error {
 	return nil
 }
 
-func (p place) removePlaceholder() error {
-	return p.inParent(func(dir int, name string) error {
-		if alwaysExclusive(dir) {
+func (p place) removePlaceholder(to place) error {
+	return p.inParents(to, func(fromDir int, _ string, toDir int, toName string) error {
+		if !usesPlaceholders(p, fromDir) {
 			return nil // so the empty file is another program's, which may be about to write it
 		}
-		return removeEmpty(dir, name)
+		return removeEmpty(toDir, toName)
 	})
 }
 

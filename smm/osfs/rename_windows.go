@@ -95,7 +95,7 @@ func (p place) isMovableFolder(to place) bool {
 }
 
 // removePlaceholder has nothing to do, since every rename here refuses to replace.
-func (p place) removePlaceholder() error { return nil }
+func (p place) removePlaceholder(place) error { return nil }
 
 func (p place) link(to place) error {
 	if err := p.checkRegular(); err != nil {

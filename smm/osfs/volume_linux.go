@@ -1,6 +1,7 @@
 package osfs
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strconv"
@@ -11,16 +12,34 @@ import (
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-func isKnownToRenameExclusively(dir int) bool {
-	var st unix.Statfs_t
-	if unix.Fstatfs(dir, &st) != nil {
+// usesPlaceholders reports whether the file at p, whose folder is open as dir, is on a disk
+// that may need a placeholder and is known to cope with one. rclone with a write cache does
+// not: seconds after the rename, it uploads the empty file over the real one.
+func (p place) usesPlaceholders(dir int) bool {
+	var system unix.Statfs_t
+	var folder unix.Stat_t
+	if unix.Fstatfs(dir, &system) != nil || unix.Fstat(dir, &folder) != nil {
 		return false
 	}
-	switch uint32(st.Type) {
+	switch uint32(system.Type) {
 	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC, unix.TMPFS_MAGIC:
-		return true
+		return false // these always refuse to replace
+	case unix.FUSE_SUPER_MAGIC:
+		return isBlockDevice(folder) || isPassedToRealDisk(p.path)
 	}
-	return false
+	return !readMounts().holding(p.path).volume().CachesNames
+}
+
+func isBlockDevice(st unix.Stat_t) bool { return unix.Major(uint64(st.Dev)) != 0 } //nolint:unconvert // 32 bits on MIPS
+
+// isPassedToRealDisk tells a file of mergerfs or bindfs that is on a real disk from one that
+// is in a cloud, even in a container that cannot see the mounts underneath. A real disk
+// knows the "user" kind of attribute and no made-up kind. rclone knows neither, and a pool
+// that is set to answer without asking its disks seems to know both.
+func isPassedToRealDisk(path string) bool {
+	_, known := unix.Lgetxattr(path, "user.folderkit.probe", nil)
+	_, madeUp := unix.Lgetxattr(path, "folderkit.probe", nil)
+	return errors.Is(known, unix.ENODATA) && errors.Is(madeUp, unix.EOPNOTSUPP)
 }
 
 func (p place) volume() (volume disk.Volume, err error) {
@@ -28,17 +47,15 @@ func (p place) volume() (volume disk.Volume, err error) {
 	if err := p.inFolder(func(dir int) error { return unix.Fstat(dir, &st) }); err != nil {
 		return volume, err
 	}
-	if unix.Major(uint64(st.Dev)) != 0 { //nolint:unconvert // 32 bits on MIPS
-		return volume, nil // a block device
+	if isBlockDevice(st) {
+		return volume, nil
 	}
-	// The table is the kernel's own, so reading it waits for no other mount.
-	table, _ := os.ReadFile("/proc/self/mountinfo")
-	mounts := parseMounts(string(table))
+	mounts := readMounts()
 	own := mounts.holding(p.path)
-	volume = volumeOfType(own.filesystem)
+	volume = own.volume()
 	if volume.Pooled {
 		volume.CachesNames = slices.ContainsFunc(writableBranches(own.dir), func(branch string) bool {
-			return volumeOfType(mounts.holding(branch).filesystem).CachesNames
+			return mounts.holding(branch).volume().CachesNames
 		})
 		volume.Split = preservesPaths(own.dir) && isOnSeveralBranches(p.path)
 	}
@@ -77,18 +94,30 @@ func writableBranches(pool string) (branches []string) {
 	return branches
 }
 
-type mount struct{ dir, filesystem string }
+type mount struct{ dir, filesystem, source string }
+
+func (m mount) volume() disk.Volume {
+	volume := volumeOfType(m.filesystem)
+	volume.CachesNames = volume.CachesNames || isOwnNFS(m.filesystem, m.source)
+	return volume
+}
 
 type mountTable []mount
+
+// readMounts reads the kernel's own table, and so waits for no mount.
+func readMounts() mountTable {
+	table, _ := os.ReadFile("/proc/self/mountinfo")
+	return parseMounts(string(table))
+}
 
 // parseMounts reads the format that proc_pid_mountinfo(5) describes.
 func parseMounts(table string) (mounts mountTable) {
 	for line := range strings.Lines(table) {
 		before, after, _ := strings.Cut(line, " - ")
 		fields := strings.Split(before, " ")
-		filesystem, _, _ := strings.Cut(after, " ")
+		filesystem, source, _ := strings.Cut(after, " ")
 		if len(fields) > 4 {
-			mounts = append(mounts, mount{dir: unescapeMount(fields[4]), filesystem: filesystem})
+			mounts = append(mounts, mount{dir: unescapeMount(fields[4]), filesystem: filesystem, source: source})
 		}
 	}
 	return mounts

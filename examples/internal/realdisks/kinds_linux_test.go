@@ -127,15 +127,44 @@ func TestPoolThatRefusesAMoveIsExplained(t *testing.T) {
 	holds(t, dir, messy)
 }
 
-// Below its minfreespace a pool makes no new file, and so no placeholder.
-func TestFullPoolStillRenames(t *testing.T) {
+// A pool makes no new file, and so no placeholder, on a disk that is below its
+// minfreespace or is marked NC.
+func TestPoolThatTakesNoNewFilesStillRenames(t *testing.T) {
 	t.Parallel()
-	branch := tmpfs(t, "1m")
-	writeShow(t, branch, tree{"Season 01/Harbour.S01E01.720p.mkv": "S01E01"})
-	dir := filepath.Join(mergerfs(t, newDir(t), "minfreespace=4G", branch).dir, "Harbour")
-	newUser(t).apply("tidy", dir)
-	_, tidy := show(1)
-	holds(t, dir, tidy)
+	for options, mode := range map[string]string{"minfreespace=4G": "=RW", "category.create=epmfs": "=NC"} {
+		branch := tmpfs(t, "1m")
+		writeShow(t, branch, tree{"Season 01/Harbour.S01E01.720p.mkv": "S01E01"})
+		dir := filepath.Join(mergerfs(t, newDir(t), options, branch+mode).dir, "Harbour")
+		newUser(t).apply("tidy", dir)
+		_, tidy := show(1)
+		holds(t, dir, tidy)
+	}
+}
+
+// rclone would upload a placeholder after the rename, over the file that replaced it.
+func TestRenameOnAMountThatUploadsLater(t *testing.T) {
+	for name, over := range map[string]func(t *testing.T, cloud string) string{
+		"rclone":                         func(_ *testing.T, cloud string) string { return cloud },
+		"bindfs":                         func(t *testing.T, cloud string) string { return bindfs(t, cloud).dir },
+		"mergerfs":                       func(t *testing.T, cloud string) string { return mergerfs(t, newDir(t), "xattr=passthrough", cloud).dir },
+		"mergerfs that hides attributes": func(t *testing.T, cloud string) string { return mergerfs(t, newDir(t), "xattr=noattr", cloud).dir },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			remote := newDir(t)
+			must(t, tree{"a.mkv": "video"}.Write(remote))
+			dir := over(t, rclone(t, remote, "--vfs-cache-mode", "full", "--vfs-write-back", "1s", "--transfers", "1"))
+			must(t, openFS(t, dir).Rename(dir+"/a.mkv", dir+"/b.mkv"))
+
+			// Uploads go in turn, so when this one has arrived, any before it has.
+			must(t, tree{"later": "later"}.Write(dir))
+			await(t, "the upload", func() bool {
+				data, _ := os.ReadFile(remote + "/later")
+				return string(data) == "later"
+			})
+			holds(t, remote, tree{"b.mkv": "video", "later": "later"})
+		})
+	}
 }
 
 func TestFileCreatedAtTheDestinationIsNeverReplaced(t *testing.T) {

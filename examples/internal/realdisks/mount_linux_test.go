@@ -151,11 +151,12 @@ func bindfs(t *testing.T, source string) fuse {
 	return mountFUSE(t, dir, "bindfs", "-f", "-o", "attr_timeout=0,entry_timeout=0", source, dir)
 }
 
-// rclone mounts a local folder as its remote, with the default caches.
-func rclone(t *testing.T, remote string) string {
+// rclone mounts a local folder as its remote.
+func rclone(t *testing.T, remote string, flags ...string) string {
 	t.Helper()
 	dir, own := newDir(t), newDir(t)
-	return mountFUSE(t, dir, "rclone", "mount", "--config", filepath.Join(own, "none.conf"), "--cache-dir", own, remote, dir).dir
+	args := []string{"mount", "--config", filepath.Join(own, "none.conf"), "--cache-dir", own, remote, dir}
+	return mountFUSE(t, dir, "rclone", append(args, flags...)...).dir
 }
 
 func image(t *testing.T) string {
