@@ -28,7 +28,7 @@ func accessOf(mode, owner, group uint32) disk.Access {
 func accessOfOpen(fd int) (disk.Access, error) {
 	var st unix.Stat_t
 	err := retry(func() error { return unix.Fstat(fd, &st) })
-	return accessOf(uint32(st.Mode), st.Uid, st.Gid), err //nolint:unconvert // 16 bits on macOS
+	return accessOf(uint32(st.Mode), st.Uid, st.Gid), err //nolint:unconvert,nolintlint // 16 bits on macOS
 }
 
 // mkdir gives the new folder its parent's access, whoever runs this and with whatever

@@ -113,7 +113,7 @@ func lstatAt(dir int, name string) (st unix.Stat_t, err error) {
 func isFolder(st unix.Stat_t) bool      { return st.Mode&unix.S_IFMT == unix.S_IFDIR }
 func isRegularFile(st unix.Stat_t) bool { return st.Mode&unix.S_IFMT == unix.S_IFREG }
 
-//nolint:unconvert // the fields are narrower on macOS
+//nolint:unconvert,nolintlint // the fields are narrower on macOS
 func infoOf(dir int, name string, st unix.Stat_t) smm.Info {
 	return smm.Info{
 		Kind: kindOf(dir, name, uint32(st.Mode)), Size: st.Size, ModTime: time.Unix(st.Mtim.Unix()),
