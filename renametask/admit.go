@@ -1,8 +1,8 @@
 package renametask
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -18,18 +18,19 @@ const fewEntries = 3
 // them, or none.
 func (s *Service) admit(ctx context.Context, t Task, d *draft, renames []smm.Rename) ([]smm.Rename, error) {
 	before := len(d.entries)
-	if before+len(renames) > MaxEntries {
-		return nil, refuse(smm.ErrInvalidInput, t.ID, fmt.Sprintf("a task holds at most %d entries; end this one and begin another", MaxEntries))
+	if err := checkSize(cmp.Or(t.ID, t.Folder), before, d.bytes, renames); err != nil {
+		return nil, err
 	}
-	c := s.newChecker(ctx, t)
+	c := s.newChecker(ctx, t, Apply)
 	typed, errs := make([]smm.Rename, len(renames)), make([]error, len(renames))
 	var inside []smm.Rename
 	for i, r := range renames {
-		if typed[i], errs[i] = c.absolute(r); errs[i] == nil && len(renames) > fewEntries && below(t.Folder, typed[i].From) {
+		typed[i], errs[i] = c.absolute(r)
+		if errs[i] == nil && len(renames) > fewEntries && c.from.holder(typed[i].From) != "" {
 			inside = append(inside, typed[i])
 		}
 	}
-	c.preload(inside)
+	c.preload(len(inside), func(i int) smm.Rename { return inside[i] })
 	d.reserve(len(renames))
 	var conflicts []Conflict
 	for i, r := range renames {
@@ -81,7 +82,7 @@ func (c *checker) entry(r smm.Rename) (smm.Rename, error) {
 	}
 	dir, name := disk.Split(r.To)
 	place, err := c.view.Peek(dir)
-	if err != nil || !atOrBelow(c.task.Folder, place.Path) {
+	if err != nil || !c.to.covers(place.Path) {
 		// The task's own folder may have been retyped.
 		place, err = c.view.Locate(dir)
 	}
@@ -92,11 +93,11 @@ func (c *checker) entry(r smm.Rename) (smm.Rename, error) {
 	if err == nil && place.Path != dir {
 		to = disk.Join(place.Path, name)
 	}
-	if err := c.checkInside(to); err != nil {
+	if err := c.checkTo(from, to); err != nil {
 		return r, err
 	}
-	if err := disk.CheckName(name); err != nil {
+	if err := cmp.Or(disk.CheckName(name), place.CheckNew()); err != nil {
 		return r, err
 	}
-	return smm.Rename{From: c.base.rel(from), To: c.base.rel(to)}, c.checkMove(from, to, kind, place)
+	return smm.Rename{From: c.base.rel(from), To: c.base.rel(to)}, c.checkMove(from, to, kind)
 }

@@ -190,7 +190,7 @@ func TestNamesThatDifferOnlyInCase(t *testing.T) {
 }
 
 func TestRefusedAtAdd(t *testing.T) {
-	before := tree{"a.mkv": "", "b.mkv": "", "dir/c.mkv": "", "rel.mkv": "-> a.mkv", "out": "-> ../..", "other": "-> ../Other Show"}
+	before := tree{"a.mkv": "", "b.mkv": "", "dir/c.mkv": "", "rel.mkv": "-> b.mkv", "out": "-> ../..", "other": "-> ../Other Show"}
 	for name, test := range map[string]struct {
 		rename string // SHOW stands for the folder's absolute path
 		want   error

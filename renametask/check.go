@@ -2,7 +2,7 @@ package renametask
 
 import (
 	"context"
-	"path/filepath"
+	"errors"
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
@@ -11,67 +11,88 @@ import (
 
 // A checker decides what one rename shows by itself, for adding and for planning.
 type checker struct {
-	fs      smm.FS
-	view    *disk.View
-	task    Task
-	base    base
-	roots   []string
-	state   []string // the store's files, if the task could reach them
-	devices map[string]uint64
+	fs    smm.FS
+	view  *disk.View
+	rules *disk.MoveChecker
+	task  Task
+	base  base
+	roots []string
+	state []string // the store's files, if the task could reach them
+
+	from, to *scope // where sources and destinations may be
+	adds     bool   // sources are linked or copied, and stay
 }
 
-func (s *Service) newChecker(ctx context.Context, t Task) *checker {
-	c := &checker{
-		fs: s.fs, view: disk.NewView(ctx, s.fs), task: t, base: t.base(), roots: s.lib.Roots(),
-		devices: map[string]uint64{},
+func (s *Service) newChecker(ctx context.Context, t Task, a Action) *checker {
+	c := &checker{fs: s.fs, view: disk.NewView(ctx, s.fs), task: t, base: t.base(), roots: s.lib.Roots(), adds: t.keepsDownloads() && a == Apply}
+	c.rules = disk.NewMoveChecker(c.view, string(c.base))
+	c.to = newScope(t.destinations())
+	c.from = c.to
+	switch {
+	case t.Kind == KindFiling && a == Apply:
+		c.from = newScope(t.Sources)
+	case t.Kind == KindFiling:
+		c.to = newScope(t.Sources)
 	}
+	touched := mapped(t.Touches(), disk.Fold)
 	for _, file := range s.store.Files() {
 		file = disk.Fold(file)
-		if related(parent(file), disk.Fold(t.Folder)) || related(parent(file), disk.Fold(t.Target)) {
+		if Overlap([]string{parent(file)}, touched) {
 			c.state = append(c.state, file)
 		}
 	}
 	return c
 }
 
-// preload asks side by side for what checking renames would ask for in turn: the
-// folders on the way to their sources and destinations, and the devices of those
-// that a file leaves or enters.
-func (c *checker) preload(renames []smm.Rename) {
-	var dirs, crossed folderSet
-	for _, r := range renames {
-		from, to := parent(r.From), parent(r.To)
-		if from != to {
-			crossed.add(from)
-			crossed.add(to)
+// preload asks side by side for what checking n renames would ask for in turn: the
+// folders on the way to their sources and destinations.
+func (c *checker) preload(n int, rename func(i int) smm.Rename) {
+	var dirs, ends folderSet
+	var last smm.Rename
+	for i := range n {
+		r := rename(i)
+		r = smm.Rename{From: parent(r.From), To: parent(r.To)}
+		if r != last {
+			ends.add(r.From, r.To)
 		}
-		for _, dir := range []string{from, to} {
-			for ; !dirs.has[dir] && atOrBelow(c.task.Folder, dir); dir = parent(dir) {
-				dirs.add(dir)
-			}
+		last = r
+	}
+	ends.list = slices.DeleteFunc(ends.list, func(dir string) bool { return !c.from.covers(dir) && !c.to.covers(dir) })
+	for _, dir := range ends.list {
+		for ; !dirs.has[dir] && (c.from.covers(dir) || c.to.covers(dir)); dir = parent(dir) {
+			dirs.add(dir)
 		}
 	}
 	c.view.Preload(dirs.list)
-	if len(crossed.list) <= fewCalls {
-		return
-	}
-	infos := make([]smm.Info, len(crossed.list))
-	_ = inParallel(len(infos), func(i int) error {
-		infos[i], _ = c.fs.Stat(crossed.list[i])
-		return nil
-	})
-	for i, info := range infos {
-		if info.Kind == smm.Folder {
-			c.devices[crossed.list[i]] = info.Device
-		}
-	}
+	c.rules.Preload(ends.list)
 }
 
-func (c *checker) checkInside(path string) error {
-	if c.task.Target != "" || below(c.task.Folder, path) {
+// checkFrom refuses a source outside the task's folders.
+func (c *checker) checkFrom(from string) error {
+	if c.task.Kind == KindFolder || c.from.holder(from) != "" {
 		return nil
 	}
-	return refuse(smm.ErrInvalidInput, path, "it is not inside the task's folder "+smm.Quote(c.task.Folder)+"; a task moves files only within its own folder")
+	return notInside(from, c.from.list)
+}
+
+// checkTo refuses a destination that a source, which has passed checkFrom, may not have.
+func (c *checker) checkTo(from, to string) error {
+	switch {
+	case c.task.Kind == KindFolder:
+		return nil
+	case c.task.Kind == KindFiles && !below(c.from.holder(from), to):
+		return notInside(to, []string{c.from.holder(from)})
+	case c.to.holder(to) == "":
+		return notInside(to, c.to.list)
+	}
+	return nil
+}
+
+func notInside(path string, dirs []string) error {
+	if len(dirs) != 1 {
+		return refuse(smm.ErrInvalidInput, path, "it is not inside one of the task's folders; a task moves files only within its own folders")
+	}
+	return refuse(smm.ErrInvalidInput, path, "it is not inside the task's folder "+smm.Quote(dirs[0])+"; a task moves files only within its own folder")
 }
 
 func (c *checker) checkSource(from string, kind smm.Kind) error {
@@ -80,46 +101,38 @@ func (c *checker) checkSource(from string, kind smm.Kind) error {
 			return err
 		}
 	}
-	if err := c.checkInside(from); err != nil {
+	if err := c.checkFrom(from); err != nil {
 		return err
 	}
 	switch {
 	case kind == 0:
-		return refuse(smm.ErrFileNotFound, c.base.rel(from), "it is not in "+smm.Quote(c.task.Folder)+"; list-files gives the names that are, and remove-rename-file drops an entry")
+		return refuseWith(CheckEntries, smm.ErrFileNotFound, c.base.rel(from), "it is not in "+smm.Quote(c.from.holder(from)))
+	case c.adds && kind != smm.File:
+		return refuse(smm.ErrInvalidInput, c.base.rel(from), "only a plain file can be linked or copied, and this is a folder or a link; leave it out")
 	case !kind.IsFile() && !disk.CanBeSidecar(smm.Entry{Name: from, Kind: kind}):
-		return refuse(smm.ErrInvalidInput, c.base.rel(from), "this is a folder; use rename-folder for it, or add the files in it")
+		return refuseWith(UseFolderRename, smm.ErrInvalidInput, c.base.rel(from), "this is a folder, and an entry names a file")
 	}
 	return nil
 }
 
 // checkMove refuses a move that would do harm even if its destination were free.
-// The destination's folder leads to place.
-func (c *checker) checkMove(from, to string, kind smm.Kind, place disk.Place) error {
+func (c *checker) checkMove(from, to string, kind smm.Kind) error {
 	for _, path := range []string{from, to} {
 		if c.holdsState(path) {
 			return refuse(smm.ErrInvalidInput, path, "folderkit keeps its tasks and undo history there; leave it where it is")
 		}
 	}
-	fromDir, toDir := parent(from), parent(to)
-	if fromDir == toDir {
+	switch {
+	case kind == smm.Folder && below(from, to):
+		return refuse(smm.ErrInvalidInput, to, "a folder cannot move into itself; choose a destination outside "+smm.Quote(from))
+	case c.task.Mode == ModeCopy:
 		return nil
 	}
-	if kind == smm.Folder && below(from, to) {
-		return refuse(smm.ErrInvalidInput, to, "a folder cannot move into itself; choose a destination outside "+smm.Quote(from))
+	err := c.rules.CheckMove(from, to, kind)
+	if c.task.Kind == KindFiling && errors.Is(err, smm.ErrDifferentDevice) {
+		return differentDevice(c.task, c.base.rel(from), c.base.rel(to), disk.Volume{})
 	}
-	if kind == smm.Link {
-		target, err := c.fs.Readlink(from)
-		if err != nil {
-			return err
-		}
-		if !filepath.IsAbs(target) && filepath.Join(fromDir, target) != filepath.Join(toDir, target) {
-			return refuse(smm.ErrInvalidInput, c.base.rel(from), "this is a relative link, which would point at nothing from "+smm.Quote(c.base.rel(to))+"; rename it within its folder")
-		}
-	}
-	if a, b := c.device(fromDir), c.device(existing(place)); a != b && a != 0 && b != 0 {
-		return refuse(smm.ErrDifferentDevice, c.base.rel(to), "it is on another disk than "+smm.Quote(c.base.rel(from))+", and files are never copied; choose a destination on the same disk")
-	}
-	return nil
+	return err
 }
 
 // holdsState reports whether path is one of the store's files, holds one, or is in
@@ -133,17 +146,6 @@ func (c *checker) holdsState(path string) bool {
 		dir := parent(file)
 		return atOrBelow(path, file) || below(dir, path) && !slices.ContainsFunc(c.roots, func(root string) bool { return atOrBelow(dir, disk.Fold(root)) })
 	})
-}
-
-// device is 0 if it cannot be told; the rename itself then refuses.
-func (c *checker) device(dir string) uint64 {
-	dev, ok := c.devices[dir]
-	if !ok {
-		info, _ := c.fs.Stat(dir)
-		dev = info.Device
-		c.devices[dir] = dev
-	}
-	return dev
 }
 
 // existing is the deepest folder on the way to a place.

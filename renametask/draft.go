@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
@@ -14,11 +15,13 @@ import (
 type draft struct {
 	revision int
 	entries  []smm.Rename
+	bytes    int // of their paths
 	sources  map[string]bool
 	targets  map[string]string // to its source
 }
 
-// maxDrafts is how many open tasks stay in memory between calls.
+// maxDrafts is how many open tasks stay in memory between calls. Together they
+// hold no more than one task may.
 const maxDrafts = 8
 
 func newDraft(entries []smm.Rename) *draft {
@@ -39,20 +42,25 @@ func (d *draft) reserve(n int) {
 
 func (d *draft) push(e smm.Rename) {
 	d.entries, d.sources[e.From], d.targets[e.To] = append(d.entries, e), true, e.From
+	d.bytes += len(e.From) + len(e.To)
 }
 
 func (d *draft) remove(at int) {
-	delete(d.sources, d.entries[at].From)
-	delete(d.targets, d.entries[at].To)
+	d.forget(d.entries[at])
 	d.entries = slices.Delete(d.entries, at, at+1)
 }
 
 func (d *draft) truncate(n int) {
 	for _, e := range d.entries[n:] {
-		delete(d.sources, e.From)
-		delete(d.targets, e.To)
+		d.forget(e)
 	}
 	d.entries = d.entries[:n]
+}
+
+func (d *draft) forget(e smm.Rename) {
+	delete(d.sources, e.From)
+	delete(d.targets, e.To)
+	d.bytes -= len(e.From) + len(e.To)
 }
 
 func (d *draft) checkUnique(e smm.Rename) error {
@@ -83,8 +91,43 @@ func (d *draft) index(from string) int {
 	return at
 }
 
+// A draftCache keeps a few drafts between calls. Whoever uses one takes it out.
+type draftCache struct {
+	mu     sync.Mutex
+	drafts map[string]*draft
+}
+
+// take returns t's draft, or nil if there is none of this revision.
+func (c *draftCache) take(t Task) *draft {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	d := c.drafts[t.ID]
+	delete(c.drafts, t.ID)
+	if d == nil || d.revision != t.Revision {
+		return nil
+	}
+	return d
+}
+
+func (c *draftCache) keep(t Task, d *draft) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.drafts == nil {
+		c.drafts = map[string]*draft{}
+	}
+	entries, bytes := len(d.entries), d.bytes
+	for id, other := range c.drafts {
+		if len(c.drafts) >= maxDrafts || entries+len(other.entries) > MaxEntries || bytes+other.bytes > MaxEntryBytes {
+			delete(c.drafts, id)
+		} else {
+			entries, bytes = entries+len(other.entries), bytes+other.bytes
+		}
+	}
+	d.revision, c.drafts[t.ID] = t.Revision, d
+}
+
 func (tn *turn) draft(t Task) (*draft, error) {
-	if d := tn.drafts[t.ID]; d != nil && d.revision == t.Revision {
+	if d := tn.drafts.take(t); d != nil {
 		return d, nil
 	}
 	entries, err := tn.storedEntries(tn.ctx, t.ID)
@@ -92,7 +135,7 @@ func (tn *turn) draft(t Task) (*draft, error) {
 }
 
 func (tn *turn) entries(t Task) ([]smm.Rename, error) {
-	if d := tn.drafts[t.ID]; d != nil && d.revision == t.Revision {
+	if d := tn.drafts.take(t); d != nil {
 		return d.entries, nil
 	}
 	return tn.storedEntries(tn.ctx, t.ID)
@@ -112,14 +155,4 @@ func (s *Service) storedEntries(ctx context.Context, id string) ([]smm.Rename, e
 		}
 	}
 	return log[kept:], err
-}
-
-func (tn *turn) keep(t Task, d *draft) {
-	delete(tn.drafts, t.ID)
-	for id := range tn.drafts {
-		if len(tn.drafts) >= maxDrafts {
-			delete(tn.drafts, id)
-		}
-	}
-	d.revision, tn.drafts[t.ID] = t.Revision, d
 }

@@ -14,28 +14,35 @@ import (
 // of it, and the task stays open to mend. Ending an applied task again changes
 // nothing and answers as the first call did.
 //
-// Once files start to move, cancelling ctx no longer stops the work.
+// Cancelling ctx stops the work until the first file gets a new name, and so rolls back
+// a copy that is being written. After that the call waits for the outcome, unless the
+// disk stops answering: then it returns [ErrStalled], and the task is recovered later.
+//
+// The ID "", which a suggestion with nothing to rename has, does nothing.
 func (s *Service) End(ctx context.Context, id string) (Task, error) {
-	return s.carryOut(ctx, func(tn *turn) (Task, *planner, error) {
-		t, err := tn.unblockedTask(id)
-		switch {
-		case err != nil:
-			return t, nil, err
-		case t.State == Applied:
-			// The first call may have been killed before its commit was durable.
-			t.Revision++
-			return t, nil, s.store.Commit(ctx, Change{Tasks: []Update{{Task: t}}})
-		case t.State != Open:
-			return t, nil, notOpen(t)
-		case t.Files == 0:
-			return t, nil, refuse(ErrNoFiles, t.ID, "add a rename with add-rename-file first, or cancel the task")
-		}
-		entries, err := tn.entries(t)
-		if err != nil {
-			return t, nil, err
-		}
-		p, err := s.planApply(ctx, t, entries)
-		return t, p, err
+	if id == "" {
+		return Task{}, nil
+	}
+	return s.carryOut(ctx, func(approved string) (attempt, error) {
+		return lockedTask(ctx, s, id, func(tn *turn, t Task) (attempt, error) {
+			switch {
+			case t.State == Applied:
+				// The first call may have been killed before its commit was durable.
+				t.Revision++
+				return attempt{task: t}, tn.save(Change{Tasks: []Update{{Task: t}}})
+			case t.State != Open:
+				return attempt{}, notOpen(t)
+			case t.Files == 0:
+				return attempt{}, refuseWith(AddEntry, ErrNoFiles, t.ID, "it has no entries, so there is nothing to do")
+			}
+			return tn.attempt(t, approved, func() (*planner, error) {
+				entries, err := tn.entries(t)
+				if err != nil {
+					return nil, err
+				}
+				return tn.planApply(tn.ctx, t, entries)
+			})
+		})
 	})
 }
 
@@ -53,46 +60,61 @@ func (s *Service) WithApproval(approve Approver) *Service {
 	return &c
 }
 
-// carryOut plans under the lock and runs the plan. If it needs approval, that is
-// asked without the lock, and the plan is then made again and must be the same.
-// A nil planner from prepare means that there is nothing to do.
-func (s *Service) carryOut(ctx context.Context, prepare func(*turn) (Task, *planner, error)) (Task, error) {
-	for approved := ""; ; {
-		var pending *Preview
-		t, err := locked(ctx, s, func(tn *turn) (Task, error) {
-			t, p, err := prepare(tn)
-			if err != nil || p == nil {
-				return t, err
-			}
-			p.measure()
-			if err := p.err(); err != nil {
-				return t, err
-			}
-			if len(s.approvers) > 0 && len(p.plan.Moves) > 0 {
-				if sum := digest(p.plan); sum != approved {
-					pending = new(p.preview())
-					pending.Digest = sum
-					if t.Revision == 0 {
-						err = s.commit(ctx, &pending.Task, Update{}, Change{})
-					}
-					return t, err
-				}
-			}
-			return tn.run(t, p)
-		})
-		switch {
-		case err != nil:
-			return Task{}, err
-		case pending == nil:
-			return t, nil
-		case approved != "":
-			return Task{}, refuse(ErrNotApproved, t.ID, "the plan changed while it was being approved, so nothing moved; ask again")
-		}
-		if err := s.approve(ctx, *pending); err != nil {
-			return Task{}, err
-		}
-		approved = pending.Digest
+// An attempt is a task that has been carried out, or whose plan waits for approval.
+type attempt struct {
+	task    Task
+	pending *Preview
+}
+
+// attempt plans a task with its folders locked, and runs the plan unless that needs
+// approval and its digest is not the approved one.
+func (tn *turn) attempt(t Task, approved string, plan func() (*planner, error)) (attempt, error) {
+	unlock, err := tn.lockFolders(t)
+	if err != nil {
+		return attempt{}, err
 	}
+	defer unlock()
+	p, err := plan()
+	if err != nil {
+		return attempt{}, err
+	}
+	p.measure()
+	if err := p.err(); err != nil {
+		return attempt{}, err
+	}
+	if len(tn.approvers) > 0 && len(p.plan.Moves) > 0 && digest(p.plan) != approved {
+		pending := p.preview()
+		pending.Digest = digest(p.plan)
+		if t.Revision == 0 {
+			err = tn.commit(&pending.Task, Update{}, Change{})
+		}
+		return attempt{pending: &pending}, err
+	}
+	t, err = tn.run(t, p)
+	return attempt{task: t}, err
+}
+
+// carryOut makes an attempt. If that needs approval, it is asked with nothing claimed,
+// and the plan is then made again and must be the same.
+func (s *Service) carryOut(ctx context.Context, try func(approved string) (attempt, error)) (Task, error) {
+	first, err := try("")
+	if err != nil {
+		return Task{}, err
+	}
+	if first.pending == nil {
+		return first.task, nil
+	}
+	if err := s.approve(ctx, *first.pending); err != nil {
+		return Task{}, err
+	}
+	second, err := try(first.pending.Digest)
+	switch {
+	case err != nil:
+		return Task{}, err
+	case second.pending != nil:
+		return Task{}, refuse(ErrNotApproved, second.pending.Task.ID, "the plan changed while it was being approved, so nothing moved; ask again")
+	}
+	return second.task, nil
 }
 
 func (s *Service) approve(ctx context.Context, p Preview) error {

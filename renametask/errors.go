@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // The kinds of failure that tasks add to those of package smm. Their texts are the
@@ -18,10 +19,29 @@ var (
 	ErrNotApplied   = errors.New("task not applied")
 	ErrStuck        = errors.New("task stuck")
 	ErrNotApproved  = errors.New("not approved")
-	ErrFileChanged  = errors.New("file changed")
+	ErrFileChanged  = disk.ErrFileChanged
+	ErrCachedMount  = errors.New("mount caches names")
+	ErrStalled      = errors.New("disk not answering")
 
 	// ErrSourceNotFound is also [smm.ErrFolderNotFound].
 	ErrSourceNotFound = fmt.Errorf("source %w", smm.ErrFolderNotFound)
+)
+
+// The next steps that an [smm.Error] from this package may call for. Each front end
+// words them for its own users.
+const (
+	ListTasks         smm.Remedy = "list-tasks"          // look the ID up in the list of tasks
+	ShowTask          smm.Remedy = "show-task"           // preview the task, to see where each file is
+	AddEntry          smm.Remedy = "add-entry"           // add a rename, or cancel the task
+	CheckEntries      smm.Remedy = "check-entries"       // compare the entries with the files, and remove one if need be
+	UseFolderRename   smm.Remedy = "use-folder-rename"   // rename it as a folder
+	UseFileTask       smm.Remedy = "use-file-task"       // rename it as an entry of a task
+	SkipMissing       smm.Remedy = "skip-missing"        // undo with [UndoOptions.SkipMissing]
+	RecoverElsewhere  smm.Remedy = "recover-elsewhere"   // run a program whose library holds the task's folders
+	DeclareSoleWriter smm.Remedy = "declare-sole-writer" // use [Service.WithSoleWriter], if it is true
+	UseCopy           smm.Remedy = "use-copy"            // file in [ModeCopy]
+	UseMoveOrCopy     smm.Remedy = "use-move-or-copy"    // file in [ModeMove] or [ModeCopy]
+	UseLinkOrMove     smm.Remedy = "use-link-or-move"    // make room, or file on the downloads' disk in another mode
 )
 
 // A Conflict is one rename that cannot be done, and why.
@@ -69,4 +89,8 @@ func report(conflicts []Conflict) string {
 
 func refuse(kind error, subject, advice string) error {
 	return &smm.Error{Kind: kind, Subject: subject, Advice: advice}
+}
+
+func refuseWith(remedy smm.Remedy, kind error, subject, advice string) error {
+	return &smm.Error{Kind: kind, Subject: subject, Advice: advice, Remedy: remedy}
 }

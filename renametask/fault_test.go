@@ -138,8 +138,10 @@ func TestStuckWhileAStrangerHasAnOldName(t *testing.T) {
 	w.is(w.end(id), renametask.ErrStuck)
 	w.is(w.Cancel(w.ctx, id), renametask.ErrStuck)
 
+	w.must(w.end(w.beginIn(w.at("Other"), "o.mkv>p.mkv")))
+
 	w.mem.Move("/tv/Show/a.mkv", "")
-	w.must(w.end(w.beginIn(w.at("Other"), "o.mkv>p.mkv"))) // taking the lock retries it
+	w.begin() // any work in its folder retries it
 	w.holds(files("a.mkv", "b.mkv", "c.mkv", "Sub/"))
 	w.must(w.end(id))
 }

@@ -1,6 +1,7 @@
 package renametask
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,32 +14,29 @@ import (
 // Metadata and tasks at, below and above the folder follow it. [Task.Rename] gives
 // the two paths as the disk spells them.
 func (s *Service) RenameFolder(ctx context.Context, from, to string) (Task, error) {
-	return s.carryOut(ctx, func(tn *turn) (Task, *planner, error) {
-		r, err := s.resolveFolders(ctx, from, to)
-		if err == nil {
-			err = tn.checkUnblocked(r.From, r.To)
-		}
+	return s.carryOut(ctx, func(approved string) (attempt, error) {
+		r, err := resolved(ctx, s, from, func() (smm.Rename, error) { return s.resolveFolders(ctx, from, to) })
 		if err != nil {
-			return Task{}, nil, err
+			return attempt{}, err
 		}
-		t, err := tn.folderTask(r)
-		if err != nil {
-			return t, nil, err
-		}
-		p, err := s.planApply(ctx, t, nil)
-		return t, p, err
+		return locked(ctx, s, []string{r.From, r.To}, func(tn *turn) (attempt, error) {
+			t, err := tn.folderTask(r)
+			if err != nil {
+				return attempt{}, err
+			}
+			return tn.attempt(t, approved, func() (*planner, error) { return s.planApply(tn.ctx, t, nil) })
+		})
 	})
 }
 
 // folderTask returns the task that an earlier call left waiting for approval, or a
 // new one that is not stored yet.
 func (tn *turn) folderTask(r smm.Rename) (Task, error) {
-	tasks, err := tn.store.Tasks(tn.ctx, Query{Within: []string{r.From}}, "", 0)
-	if i := slices.IndexFunc(tasks, func(t Task) bool { return t.State == Open && t.Folder == r.From && t.Target == r.To }); i >= 0 {
+	tasks, err := tn.stored(tn.ctx, Query{Within: []string{r.From}, Kind: KindFolder, State: Open})
+	if i := slices.IndexFunc(tasks, func(t Task) bool { return t.Folder == r.From && t.Target == r.To }); i >= 0 {
 		return tasks[i], nil
 	}
-	t := tn.newTask(r.From, r.To)
-	t.Files = 1
+	t := tn.newTask(Task{Kind: KindFolder, Folder: r.From, Target: r.To, Files: 1})
 	return t, err
 }
 
@@ -61,10 +59,14 @@ func (s *Service) resolveFolders(ctx context.Context, from, to string) (r smm.Re
 	}
 	dir, name := disk.Split(r.To)
 	place, err := view.Locate(dir)
-	if r.To = disk.Join(place.Path, name); same || r.To == r.From || slices.Contains(s.lib.Roots(), whole.Path) {
+	r.To = disk.Join(place.Path, name)
+	if same || r.To == r.From || slices.Contains(s.lib.Roots(), whole.Path) {
 		return r, refuse(smm.ErrDestinationExists, to, "a folder has that name already; choose another")
 	}
-	return r, err
+	if err != nil {
+		return r, err
+	}
+	return r, cmp.Or(disk.CheckName(name), place.CheckNew())
 }
 
 func (s *Service) sourceFolder(view *disk.View, typed string) (string, error) {
@@ -73,9 +75,9 @@ func (s *Service) sourceFolder(view *disk.View, typed string) (string, error) {
 	case err != nil:
 		return "", err
 	case kind == 0:
-		return "", refuse(ErrSourceNotFound, typed, "check the spelling; get-media-folders lists the folders")
+		return "", refuseWith(smm.ListFolders, ErrSourceNotFound, typed, "check the spelling")
 	case kind.IsFile():
-		return "", refuse(smm.ErrNotDirectory, typed, "this is a file; rename it in a task, with begin-rename-task")
+		return "", refuseWith(UseFileTask, smm.ErrNotDirectory, typed, "this is a file, not a folder")
 	case kind == smm.FolderLink:
 		target, err := view.Locate(path)
 		if err != nil {

@@ -1,71 +1,111 @@
 package renametask
 
 import (
+	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
-// consequences returns the change to metadata and to other tasks that keeps them
-// true once t's plan has run.
-func (tn *turn) consequences(t Task, plan *Plan) (Change, error) {
-	if len(plan.Moves) == 0 {
-		return Change{}, nil
-	}
-	if t.Target != "" {
-		c, err := tn.followFolder(smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To})
+// consequences returns the change to metadata and to other tasks that keeps them true
+// once the plan has run. fresh is metadata that takes the place of what is stored.
+func (r *run) consequences(fresh []smm.Metadata) (c Change, err error) {
+	k := &keeper{store: r.store, ctx: r.uncancelled, fresh: map[string]smm.Metadata{}}
+	if r.task.Kind == KindFolder {
+		if len(r.plan.Moves) == 0 {
+			return c, nil
+		}
+		c, err = k.followFolder(smm.Rename{From: r.plan.Moves[0].From, To: r.plan.Moves[0].To})
 		if err == nil {
-			c.Tasks, err = tn.followTasks(t, plan)
+			c.Tasks, err = r.followTasks()
 		}
 		return c, err
 	}
-	return tn.followFiles(t, plan.Moves)
-}
-
-func (tn *turn) followFiles(t Task, moves []Move) (c Change, err error) {
-	var dirs, holders folderSet
-	for _, m := range moves {
-		dirs.addParents(m.From, m.To)
+	for _, m := range fresh {
+		k.fresh[m.Folder] = m
 	}
-	for _, dir := range dirs.list {
-		for ; atOrBelow(t.Folder, dir) && !holders.has[dir]; dir = parent(dir) {
-			holders.add(dir)
-		}
-	}
-	inside, err := tn.store.Recognized(tn.ctx, t.Folder)
+	c.Metadata, err = k.followFiles(r.task, r.plan)
 	if err != nil {
 		return c, err
 	}
-	folders := slices.Collect(ancestors(t.Folder))
-	for _, f := range inside {
-		if holders.has[f.Path] {
-			folders = append(folders, f.Path)
+	for _, m := range c.Metadata {
+		delete(k.fresh, m.Folder)
+	}
+	c.Metadata = slices.AppendSeq(c.Metadata, maps.Values(k.fresh))
+	return r.rememberFormats(r.uncancelled, r.task, &r.plan, c)
+}
+
+// A keeper keeps metadata true to the files.
+type keeper struct {
+	store smm.MetadataStore
+	ctx   context.Context
+	fresh map[string]smm.Metadata
+}
+
+// followFiles returns the metadata that a plan's moves change.
+func (k *keeper) followFiles(t Task, plan Plan) ([]smm.Metadata, error) {
+	var dirs, holders folderSet
+	for _, m := range plan.Moves {
+		dirs.addParents(m.From, m.To)
+	}
+	for _, dir := range dirs.list {
+		for ; !holders.has[dir]; dir = parent(dir) {
+			holders.add(dir)
 		}
 	}
-	var now map[string]string // a destination that is no source maps to "": what was known of it is stale
-	c.Metadata, err = tn.rewriteMetadata(folders, func(path string) string {
-		if now == nil {
-			now = make(map[string]string, 2*len(moves))
-			for _, m := range moves {
-				now[m.To] = ""
-			}
-			for _, m := range moves {
-				now[m.From] = m.To
-			}
+	// One query for each of the task's folders is cheaper than one for each holder.
+	var folders folderSet
+	changed := t.Touches()
+	if t.keepsDownloads() {
+		changed = t.destinations()
+	}
+	for _, dir := range changed {
+		inside, err := k.store.Recognized(k.ctx, dir)
+		if err != nil {
+			return nil, err
 		}
-		if to, ok := now[path]; ok {
+		for _, f := range inside {
+			folders.add(f.Path)
+		}
+		folders.add(slices.Collect(disk.Ancestors(dir))...)
+	}
+	folders.add(slices.Sorted(maps.Keys(k.fresh))...)
+	fates := sync.OnceValue(func() map[string]string { return fatesOf(t, plan) })
+	holding := slices.DeleteFunc(folders.list, func(dir string) bool { return !holders.has[dir] })
+	return k.rewriteMetadata(holding, func(path string) string {
+		if to, ok := fates()[path]; ok {
 			return to
 		}
 		return path
 	})
-	return c, err
 }
 
-func (tn *turn) followFolder(r smm.Rename) (c Change, err error) {
+// fatesOf maps each path that a plan changes to where its file goes, or to "" if what
+// is known of it no longer holds.
+func fatesOf(t Task, plan Plan) map[string]string {
+	fates := make(map[string]string, 2*len(plan.Moves))
+	for _, m := range plan.Moves {
+		if !m.Spare {
+			fates[m.To] = ""
+		}
+	}
+	for _, m := range plan.Moves {
+		fates[m.From] = m.To
+		if t.Kind == KindFiling && plan.Action == Undo {
+			fates[m.From] = "" // it leaves the library
+		}
+	}
+	return fates
+}
+
+func (k *keeper) followFolder(r smm.Rename) (c Change, err error) {
 	for _, dir := range []string{r.To, r.From} {
-		recognized, err := tn.store.Recognized(tn.ctx, dir)
+		recognized, err := k.store.Recognized(k.ctx, dir)
 		if err != nil {
 			return c, err
 		}
@@ -73,7 +113,7 @@ func (tn *turn) followFolder(r smm.Rename) (c Change, err error) {
 		for _, f := range recognized {
 			c.DeleteMetadata = append(c.DeleteMetadata, f.Path)
 			if dir == r.From {
-				m, err := tn.store.Metadata(tn.ctx, f.Path)
+				m, err := k.store.Metadata(k.ctx, f.Path)
 				if err != nil {
 					return c, err
 				}
@@ -87,11 +127,11 @@ func (tn *turn) followFolder(r smm.Rename) (c Change, err error) {
 	}
 	var above folderSet
 	for _, path := range []string{r.From, r.To} {
-		for dir := range ancestors(path) {
+		for dir := range disk.Ancestors(path) {
 			above.add(dir)
 		}
 	}
-	rewritten, err := tn.rewriteMetadata(above.list, func(path string) string {
+	rewritten, err := k.rewriteMetadata(above.list, func(path string) string {
 		if below(r.To, path) {
 			return ""
 		}
@@ -101,13 +141,20 @@ func (tn *turn) followFolder(r smm.Rename) (c Change, err error) {
 	return c, err
 }
 
+func (k *keeper) metadata(folder string) (smm.Metadata, error) {
+	if m, ok := k.fresh[folder]; ok {
+		return m, nil
+	}
+	return k.store.Metadata(k.ctx, folder)
+}
+
 // rewriteMetadata returns the metadata of those folders in which now changes a
 // file's absolute path. A file for which it returns "" is dropped, and one that moves
 // from one of the folders into another is known there too.
-func (tn *turn) rewriteMetadata(folders []string, now func(path string) string) ([]smm.Metadata, error) {
+func (k *keeper) rewriteMetadata(folders []string, now func(path string) string) ([]smm.Metadata, error) {
 	var all []smm.Metadata
 	for _, folder := range folders {
-		m, err := tn.store.Metadata(tn.ctx, folder)
+		m, err := k.metadata(folder)
 		if err == nil {
 			all = append(all, m)
 		} else if !errors.Is(err, smm.ErrNotRecognized) {

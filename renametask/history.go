@@ -9,24 +9,25 @@ import (
 
 // A follower rewrites other tasks for the rename of one folder.
 type follower struct {
-	*turn
+	*run
 	smm.Rename
 
 	stay  map[Namesake]bool // those that the rename which is being undone found
 	found []Namesake
 }
 
-// followTasks returns the tasks that change when self's plan moves its folder. It
+// followTasks returns the tasks that change when the run moves its folder. It
 // notes in the plan what its undo will need to change them back exactly.
-func (tn *turn) followTasks(self Task, plan *Plan) ([]Update, error) {
-	f := follower{turn: tn, Rename: smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To}, stay: map[Namesake]bool{}}
+func (r *run) followTasks() ([]Update, error) {
+	plan := &r.plan
+	f := follower{run: r, Rename: smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To}, stay: map[Namesake]bool{}}
 	for _, n := range plan.Namesakes {
 		f.stay[n] = true
 	}
 	var updates []Update
-	seen := map[string]bool{self.ID: true}
+	seen := map[string]bool{r.task.ID: true}
 	for _, dir := range []string{f.From, f.To} {
-		near, err := tn.store.Tasks(tn.ctx, Query{Near: dir}, "", 0)
+		near, err := r.stored(r.uncancelled, Query{Near: dir})
 		if err != nil {
 			return nil, err
 		}
@@ -68,30 +69,34 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 	if t.Target == f.From {
 		u.Task.Target = t.Target // it is a free name, and the folder that has had it since is another
 	}
-	if changed = u.Task.Folder != t.Folder || u.Task.Target != t.Target; changed {
+	u.Task.Folders, u.Task.Sources = mapped(t.Folders, next), mapped(t.Sources, next)
+	changed = u.Task.Folder != t.Folder || !slices.Equal(u.Task.Touches(), t.Touches())
+	if changed {
 		u.Task.Roots = f.rootsAfter(u.Task)
 	}
-	// The paths of a file task are relative, so they move with its own folder.
-	if t.Target == "" && !below(t.Folder, f.From) && !below(t.Folder, f.To) {
+	// Relative paths move with the task's own folder.
+	if t.Kind == KindFiles && !t.isSpread() && !below(t.Folder, f.From) && !below(t.Folder, f.To) {
 		return u, changed, nil
 	}
 	touched := false
 	nextStored := func(path string) string {
-		now := t.base().rel(next(t.base().abs(path)))
+		now := u.Task.base().rel(next(t.base().abs(path)))
 		touched = touched || now != path
 		return now
 	}
 	switch {
-	case t.State == Open && t.Target == "":
+	case t.State == Open && t.Kind != KindFolder:
 		var entries []smm.Rename
-		entries, err = f.storedEntries(f.ctx, t.ID)
-		if entries = rewriteRenames(entries, nextStored); touched {
+		entries, err = f.storedEntries(f.uncancelled, t.ID)
+		entries = rewriteRenames(entries, nextStored)
+		if touched {
 			u.ClearEntries, u.AddEntries = true, entries
 		}
 	case t.State == Applied:
 		var plan Plan
-		plan, err = f.store.Plan(f.ctx, t.ID, Apply)
-		if plan = plan.rewrite(nextStored); touched {
+		plan, err = f.store.Plan(f.uncancelled, t.ID, Apply)
+		plan = plan.rewrite(nextStored)
+		if touched {
 			u.Plan = &plan
 		}
 	}
@@ -101,24 +106,26 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 // rootsAfter keeps a task confined as narrowly as it was, wherever its folder went.
 func (f *follower) rootsAfter(t Task) []string {
 	roots := mapped(t.Roots, func(root string) string { return moved(f.Rename, root) })
-	for _, path := range []string{t.Folder, t.Target} {
+	for _, path := range t.Touches() {
 		held := slices.ContainsFunc(roots, func(root string) bool { return atOrBelow(root, path) })
 		if root, ok := f.lib.Root(path); ok && !held {
 			roots = append(roots, root)
 		}
 	}
-	return slices.DeleteFunc(roots, func(root string) bool { return !atOrBelow(root, t.Folder) && !atOrBelow(root, t.Target) })
+	return slices.DeleteFunc(roots, func(root string) bool {
+		return !slices.ContainsFunc(t.Touches(), func(dir string) bool { return atOrBelow(root, dir) })
+	})
 }
 
 // checkLatest refuses to undo a folder's rename while a later one has given that
 // name, whether to this folder or, once it had gone, to another.
 func (tn *turn) checkLatest(t Task) error {
-	tasks, err := tn.store.Tasks(tn.ctx, Query{Within: []string{t.Folder}}, "", 0)
+	tasks, err := tn.stored(tn.ctx, Query{Within: []string{t.Folder}, Kind: KindFolder})
 	for _, later := range tasks {
 		if later.ID == t.ID {
 			break
 		}
-		if later.State == Applied && later.Target != "" && later.Folder == t.Folder {
+		if later.State == Applied && later.Folder == t.Folder {
 			return refuse(ErrFileChanged, t.Folder, "the folder has this name from the later task "+later.ID+"; undo that one first")
 		}
 	}

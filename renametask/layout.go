@@ -83,6 +83,9 @@ func (p *planner) settle(removable func(dir string) bool) {
 	emptied := p.planEmptied(receiving, removable)
 	var cleared []string
 	for i, m := range p.plan.Moves {
+		if m.Spare {
+			continue
+		}
 		holder, err := p.checkFree(i, emptied)
 		if err == nil {
 			err = p.checkOutsideMoved(m, receiving)
@@ -93,18 +96,27 @@ func (p *planner) settle(removable func(dir string) bool) {
 			cleared = append(cleared, holder)
 		}
 	}
-	p.planParking(cleared)
+	if !p.soleWriter {
+		p.checkSoleWriter()
+	}
+	if p.task.Kind == KindFiling {
+		p.noteOccupied(emptied)
+	}
+	p.emptied = p.plan.Remove
+	if !p.adds {
+		p.planParking(cleared)
+	}
 }
 
 // planFolders lists the folders to make, and returns all that will hold a destination.
 func (p *planner) planFolders() map[string]bool {
 	receiving := map[string]bool{}
 	for _, m := range p.plan.Moves {
-		if receiving[parent(m.To)] {
+		if m.Spare || receiving[parent(m.To)] {
 			continue
 		}
 		found := existing(p.folders[parent(m.To)])
-		for dir := range ancestors(m.To) {
+		for dir := range disk.Ancestors(m.To) {
 			if !receiving[dir] && below(found, dir) {
 				p.plan.Make = append(p.plan.Make, dir)
 			}
@@ -124,7 +136,7 @@ func (p *planner) planEmptied(receiving map[string]bool, removable func(string) 
 			if err != nil {
 				p.conflict(smm.Rename{From: m.From, To: m.To}, err)
 			}
-			if leaving[dir] != len(entries) {
+			if leaving[dir] != len(entries) || p.mustStay(dir) {
 				break
 			}
 			emptied[dir], p.plan.Remove = true, append(p.plan.Remove, dir)
@@ -163,7 +175,7 @@ func (p *planner) checkFree(i int, emptied map[string]bool) (string, error) {
 	advice := "nothing is ever overwritten; choose another name for " + p.quote(m.From)
 	if p.plan.Action == Undo {
 		advice = "something new has taken the old name of " + p.quote(m.From) + "; move it away, then undo again"
-	} else if p.task.Target == "" {
+	} else if p.task.Kind == KindFiles {
 		advice += ", or rename what is there too"
 	}
 	return "", refuse(smm.ErrDestinationExists, p.base.rel(holder), advice)
@@ -177,7 +189,7 @@ func (p *planner) checkOutsideMoved(m Move, receiving map[string]bool) error {
 	if p.giving == nil {
 		p.giving = map[string]bool{}
 		for _, m := range p.plan.Moves {
-			for dir := range ancestors(m.From) {
+			for dir := range disk.Ancestors(m.From) {
 				p.giving[dir] = true
 			}
 		}
@@ -202,7 +214,7 @@ func (p *planner) planParking(cleared []string) {
 		parked[dir] = park(dir)
 	}
 	inParked := func(path string) string {
-		for dir := path; len(parked) > 0 && below(p.task.Folder, dir); dir = parent(dir) {
+		for dir := path; len(parked) > 0 && dir != parent(dir); dir = parent(dir) {
 			if to, ok := parked[dir]; ok {
 				return moved(smm.Rename{From: dir, To: to}, path)
 			}
@@ -214,13 +226,16 @@ func (p *planner) planParking(cleared []string) {
 		m := &p.plan.Moves[i]
 		if via := inParked(m.From); via != m.From {
 			m.Via = via
-		} else if _, needed := p.needs[disk.Fold(m.From)]; needed {
+		} else if _, needed := p.needs[disk.Fold(m.From)]; needed && !m.Spare {
 			m.Via = park(m.From)
 		}
 	}
 }
 
-func (p *planner) leaves(path string) bool {
+// leaves reports whether a name will be free.
+func (p *planner) leaves(path string) bool { return !p.adds && p.isSource(path) }
+
+func (p *planner) isSource(path string) bool {
 	i, ok := p.sources[path]
 	return ok && i != stays
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/folderkit/folderkit/smm"
-	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -23,23 +22,20 @@ func (s *Service) Folders(ctx context.Context) ([]smm.MediaFolder, error) {
 // Recognize works out what a folder holds and stores it, after which tasks can be
 // begun there. What hints said in earlier calls is kept.
 func (s *Service) Recognize(ctx context.Context, folder string, hints smm.Hints) (smm.Metadata, error) {
-	return locked(ctx, s, func(tn *turn) (smm.Metadata, error) {
-		folder, err := disk.NewView(ctx, s.fs).Folder(folder)
-		if err == nil {
-			err = tn.checkUnblocked(folder)
-		}
-		if err != nil {
-			return smm.Metadata{}, err
-		}
+	folder, err := s.folder(ctx, folder)
+	if err != nil {
+		return smm.Metadata{}, err
+	}
+	return locked(ctx, s, []string{folder}, func(tn *turn) (smm.Metadata, error) {
 		earlier, err := s.store.Metadata(ctx, folder)
 		if err != nil && !errors.Is(err, smm.ErrNotRecognized) {
 			return smm.Metadata{}, err
 		}
-		m, err := s.lib.Recognize(ctx, folder, hints, earlier)
+		m, err := s.lib.Recognize(tn.ctx, folder, hints, earlier)
 		if err != nil {
 			return smm.Metadata{}, err
 		}
-		return m, s.store.Commit(ctx, Change{Metadata: []smm.Metadata{m}})
+		return m, tn.save(Change{Metadata: []smm.Metadata{m}})
 	})
 }
 
@@ -53,18 +49,24 @@ type Suggestion struct {
 // Suggest opens a task that gives a recognized folder's files the names that media
 // servers expect. Nothing moves until [Service.End].
 func (s *Service) Suggest(ctx context.Context, folder string, scheme medianame.Scheme) (Suggestion, error) {
-	return locked(ctx, s, func(tn *turn) (Suggestion, error) {
-		m, err := tn.unblockedMetadata(folder)
-		if err != nil {
-			return Suggestion{}, err
-		}
-		suggestion, err := s.lib.Suggest(ctx, m, scheme)
-		if err != nil || len(suggestion.Renames) == 0 {
-			return Suggestion{Suggestion: suggestion}, err
-		}
-		// Files that have come since recognition must be in the metadata to follow their renames.
-		m.Files = suggestion.Files
-		t, err := tn.begin(m.Folder, BeginOptions{Renames: suggestion.Renames}, Change{Metadata: []smm.Metadata{m}})
-		return Suggestion{Suggestion: suggestion, TaskID: t.ID}, err
-	})
+	folder, err := s.folder(ctx, folder)
+	if err == nil {
+		err = s.ready(ctx, folder)
+	}
+	if err != nil {
+		return Suggestion{}, err
+	}
+	m, err := s.Metadata(ctx, folder)
+	if err != nil {
+		return Suggestion{}, err
+	}
+	suggestion, err := interruptible(ctx, func() (smm.Suggestion, error) { return s.lib.Suggest(ctx, m, scheme) })
+	if err != nil || len(suggestion.Renames) == 0 {
+		return Suggestion{Suggestion: suggestion}, err
+	}
+	// Files that have come since recognition must be in the metadata to follow their renames.
+	m.Files = suggestion.Files
+	metadata := func() ([]smm.Metadata, error) { return []smm.Metadata{m}, nil }
+	t, err := s.open(ctx, job{shape: Task{Kind: KindFiles, Folder: folder}, renames: suggestion.Renames, metadata: metadata})
+	return Suggestion{Suggestion: suggestion, TaskID: t.ID}, err
 }

@@ -1,19 +1,18 @@
 package renametask
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
-const (
-	// overlap is how many filesystem calls are under way at once. It is sized for
-	// a network share, where each waits for a round trip.
-	overlap = 16
-
-	// fewCalls is the most calls that are made in turn rather than side by side.
-	fewCalls = 8
-)
+// fewCalls is the most calls that are made in turn rather than side by side.
+const fewCalls = 8
 
 // inParallel calls do for 0 to n-1, and starts no more calls after the first error.
 func inParallel(n int, do func(i int) error) error {
@@ -28,7 +27,7 @@ func inParallel(n int, do func(i int) error) error {
 	var g errgroup.Group
 	var failed atomic.Bool
 	// Each worker takes a run of neighbours, which tend to share a folder.
-	workers := min(overlap, n)
+	workers := min(disk.Overlap, n)
 	for w := range workers {
 		g.Go(func() error {
 			for i := w * n / workers; i < (w+1)*n/workers && !failed.Load(); i++ {
@@ -43,34 +42,53 @@ func inParallel(n int, do func(i int) error) error {
 	return g.Wait()
 }
 
-// inGroups calls do for each item, in turn within a group and side by side across
-// groups, and starts no more calls after the first error.
-func inGroups[T any](groups [][]T, do func(T) error) error {
-	total := 0
-	for _, g := range groups {
-		total += len(g)
+// byFolder calls do for 0 to n-1, and starts no more calls after the first error. The
+// calls whose paths share a folder are made in turn, since a disk would only queue them.
+func byFolder(n int, path func(i int) string, do func(i int) error) error {
+	var groups [][]int
+	index := map[string]int{}
+	for i := range n {
+		dir := parent(path(i))
+		at, ok := index[dir]
+		if !ok {
+			at = len(groups)
+			index[dir], groups = at, append(groups, nil)
+		}
+		groups[at] = append(groups[at], i)
 	}
 	var g errgroup.Group
 	var failed atomic.Bool
-	g.SetLimit(overlap)
+	g.SetLimit(disk.Overlap)
 	for _, group := range groups {
 		work := func() error {
-			for _, item := range group {
+			for _, i := range group {
 				if failed.Load() {
 					break
 				}
-				if err := do(item); err != nil {
+				if err := do(i); err != nil {
 					failed.Store(true)
 					return err
 				}
 			}
 			return nil
 		}
-		if total > fewCalls*fewCalls && len(groups) > 1 {
+		if n > fewCalls*fewCalls && len(groups) > 1 {
 			g.Go(work)
 		} else if err := work(); err != nil {
 			return err
 		}
 	}
 	return g.Wait()
+}
+
+// byDepth groups folders so that none lies in another of its group, the shallowest first.
+func byDepth(dirs []string) (levels [][]string) {
+	for _, dir := range dirs {
+		depth := strings.Count(dir, string(filepath.Separator))
+		for len(levels) <= depth {
+			levels = append(levels, nil)
+		}
+		levels[depth] = append(levels[depth], dir)
+	}
+	return slices.DeleteFunc(levels, func(level []string) bool { return level == nil })
 }

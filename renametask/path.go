@@ -1,7 +1,6 @@
 package renametask
 
 import (
-	"iter"
 	"path/filepath"
 	"strconv"
 
@@ -56,15 +55,6 @@ func parent(path string) string {
 	return dir
 }
 
-// ancestors yields the folders above path, nearest first.
-func ancestors(path string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for dir := parent(path); dir != path && yield(dir); {
-			path, dir = dir, parent(dir)
-		}
-	}
-}
-
 // A folderSet collects folders once each, in the order in which they come.
 type folderSet struct {
 	list []string
@@ -72,14 +62,16 @@ type folderSet struct {
 	last string
 }
 
-func (s *folderSet) add(dir string) {
-	if dir == s.last || s.has[dir] {
-		return
+func (s *folderSet) add(dirs ...string) {
+	for _, dir := range dirs {
+		if dir == s.last || s.has[dir] {
+			continue
+		}
+		if s.has == nil {
+			s.has = map[string]bool{}
+		}
+		s.list, s.has[dir], s.last = append(s.list, dir), true, dir
 	}
-	if s.has == nil {
-		s.has = map[string]bool{}
-	}
-	s.list, s.has[dir], s.last = append(s.list, dir), true, dir
 }
 
 func (s *folderSet) addParents(paths ...string) {
@@ -90,9 +82,35 @@ func (s *folderSet) addParents(paths ...string) {
 	}
 }
 
-const temporaryPrefix = ".folderkit-"
+// A scope is some folders, of which it finds the one that holds a path.
+type scope struct {
+	folderSet
+	found string // the last answer, which is mostly the next one too
+}
+
+func newScope(dirs []string) *scope {
+	s := &scope{}
+	s.add(dirs...)
+	return s
+}
+
+// holder returns the outermost of the folders that path lies inside, or "".
+func (s *scope) holder(path string) string {
+	if s.found != "" && below(s.found, path) {
+		return s.found
+	}
+	s.found = ""
+	for dir := range disk.Ancestors(path) {
+		if s.has[dir] {
+			s.found = dir
+		}
+	}
+	return s.found
+}
+
+func (s *scope) covers(dir string) bool { return s.holder(dir) != "" || s.has[dir] }
 
 // temporary is a name beside path that tells which task it belongs to.
 func temporary(path, id string, n int) string {
-	return disk.Join(parent(path), temporaryPrefix+id+"-"+strconv.Itoa(n))
+	return disk.Join(parent(path), disk.TemporaryPrefix+id+"-"+strconv.Itoa(n))
 }

@@ -1,176 +1,145 @@
 package renametask
 
 import (
-	"context"
-	"errors"
-	"io/fs"
-	"slices"
-
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-// A planner works out, from the disk as it is now, everything that a run would do
-// and everything that stands in its way. It changes nothing. Paths are absolute.
-type planner struct {
-	*checker
-	ctx       context.Context
-	plan      Plan
-	conflicts []Conflict
-	reported  map[string]bool
-	entries   int // that the run answers for, those that move nothing included
-	measured  int // how many of plan.Moves came with their size and time
+// A Plan is everything that one run of a task does. A [Store] keeps it as it is.
+// Its paths are relative to the task's folder with "/" between names, or absolute.
+type Plan struct {
+	Action Action
+	Moves  []Move
+	Park   []smm.Rename // files and emptied folders, to temporary names
+	Make   []string     // missing folders, parents first
+	Remove []string     // emptied folders, children first
 
-	// sources has each file that the task names: its index in plan.Moves, or stays.
-	sources map[string]int
-	layout
+	// Bystanders were there before and only look like sidecars of the new names,
+	// so an undo leaves them.
+	Bystanders []string
+
+	// Stranded are the Moves that a rollback left at their destinations, or could not find.
+	Stranded []int
+
+	// Namesakes are noted by a folder's rename, for its undo.
+	Namesakes []Namesake
+
+	// Access is noted for the folders that the run removes, so that an undo can make
+	// them again as they were.
+	Access []FolderAccess
+
+	// Occupied are folders that hold something whatever a filing run does. If one is
+	// empty, its disk is not there, and a name that is missing there proves nothing.
+	Occupied []string
 }
 
-const stays = -1
-
-func (s *Service) newPlanner(ctx context.Context, t Task, a Action, size int) *planner {
-	return &planner{
-		checker: s.newChecker(ctx, t), ctx: ctx,
-		plan:    Plan{Action: a, Moves: make([]Move, 0, size)},
-		sources: make(map[string]int, size), layout: newLayout(size), reported: map[string]bool{},
-	}
+// A FolderAccess is a folder's mode and owners.
+type FolderAccess struct {
+	Path   string
+	Access disk.Access
 }
 
-// planApply plans a task's entries, which are relative to its folder.
-func (s *Service) planApply(ctx context.Context, t Task, entries []smm.Rename) (*planner, error) {
-	p := s.newPlanner(ctx, t, Apply, len(entries))
-	if t.Target != "" {
-		return p, p.moveFolder(nil)
+// A Namesake is a path in another task that lay under a folder's new name before the
+// folder came there. It meant an earlier folder of that name, or one still to be
+// made, so it stays when the rename is undone.
+type Namesake struct {
+	Task  string
+	State State
+	Index int    // among that task's paths
+	Rest  string // what follows the folder's name
+}
+
+// A Move is one file's way from its old name to its new one. In a plan that links or
+// copies, the file keeps its old name too.
+type Move struct {
+	From string
+	Via  string // where parking or copying leaves it, or ""
+	To   string
+
+	Kind smm.Kind
+
+	// Spare is set in the undo of a link or a copy whose download is still at To.
+	// The file at From is then removed, not moved.
+	Spare bool
+
+	// The [disk.Identity] of the file at From.
+	Size    int64
+	ModTime int64
+	Number  uint64
+	Birth   int64
+
+	// ToTime is the modification time of the file at To, where one is a copy of the other.
+	ToTime int64
+
+	// Video is 0 for an entry. For a sidecar it is its video's index in Moves, plus one.
+	Video int
+}
+
+func (m Move) identity() disk.Identity {
+	return disk.Identity{Size: m.Size, ModTime: m.ModTime, Number: m.Number, Birth: m.Birth}
+}
+
+func (m *Move) record(info smm.Info) {
+	id := info.Identity()
+	m.Size, m.ModTime, m.Number, m.Birth = id.Size, id.ModTime, id.Number, id.Birth
+}
+
+// copyIdentity is the record of the file at To, where one is a copy of the other.
+func (m Move) copyIdentity() disk.Identity { return disk.Identity{Size: m.Size, ModTime: m.ToTime} }
+
+// matches reports whether info describes the file that was at From.
+func (m Move) matches(info smm.Info) bool {
+	if (m.Kind == smm.Folder) != (info.Kind == smm.Folder) {
+		return false
 	}
-	if _, err := p.view.Folder(t.Folder); err != nil {
-		return nil, err
+	if m.Kind == smm.Folder {
+		info.Size = m.Size // a folder's size says nothing
 	}
-	entries = rewriteRenames(entries, p.base.abs)
-	p.preload(entries)
-	for _, e := range entries {
-		from, kind, err := p.source(e.From)
-		if err == nil {
-			err = p.checkSource(from, kind)
+	return m.identity().Same(info)
+}
+
+// isProbably is matches for a name that only this run was heading for. A folder's
+// time changes with its contents, and is no proof against it.
+func (m Move) isProbably(info smm.Info) bool {
+	return m.matches(info) || m.Kind == smm.Folder && info.Kind == smm.Folder
+}
+
+// start is where the file is when placing begins.
+func (m Move) start() string {
+	if m.Via != "" {
+		return m.Via
+	}
+	return m.From
+}
+
+// rewrite returns a copy of the plan with every path passed through f.
+func (p Plan) rewrite(f func(string) string) Plan {
+	all := func(paths []string) []string { return mapped(paths, f) }
+	p.Make, p.Remove, p.Bystanders = all(p.Make), all(p.Remove), all(p.Bystanders)
+	p.Park = rewriteRenames(p.Park, f)
+	p.Moves = mapped(p.Moves, func(m Move) Move {
+		m.From, m.To = f(m.From), f(m.To)
+		if m.Via != "" {
+			m.Via = f(m.Via)
 		}
-		switch {
-		case err != nil:
-			p.conflict(e, err)
-		case e.To == e.From:
-			p.sources[from] = stays
-		default:
-			p.move(Move{From: from, To: e.To, Kind: kind})
-		}
-	}
-	p.entries = len(entries)
-	if !t.LeaveSidecars {
-		p.addSidecars(nil)
-	}
-	p.settle(func(dir string) bool { return below(t.Folder, dir) })
-	if !t.LeaveSidecars {
-		p.noteBystanders()
-	}
-	return p, ctx.Err()
-}
-
-// moveFolder plans a folder's rename, in either direction. It removes no folder
-// but those in made.
-func (p *planner) moveFolder(made []string) error {
-	from, kind, err := p.source(p.task.Folder)
-	switch {
-	case err != nil:
-		return err
-	case kind != smm.Folder:
-		return refuse(ErrSourceNotFound, p.task.Folder, "it has been moved or removed since; get-media-folders lists the folders")
-	case slices.ContainsFunc(p.roots, func(root string) bool { return atOrBelow(from, root) }):
-		return isLibraryFolder(from)
-	}
-	p.entries = 1
-	p.move(Move{From: from, To: p.task.Target, Kind: kind})
-	p.settle(func(dir string) bool { return slices.Contains(made, dir) })
-	return p.ctx.Err()
-}
-
-// source finds a file under the name that the task has for it. No look-alike will
-// do: that name came from the disk, so another would be another file.
-func (p *planner) source(path string) (string, smm.Kind, error) {
-	dir, name := disk.Split(path)
-	place, err := p.view.Peek(dir)
-	if err != nil || !isFolder(place) {
-		return path, 0, err
-	}
-	e, err := p.view.Holder(place.Path, name)
-	if e.Kind != 0 && (e.Name != name || place.Path != dir) {
-		path = disk.Join(place.Path, e.Name)
-	}
-	return path, e.Kind, err
-}
-
-// move adds m to the plan, with its destination in the disk's spelling, and
-// returns its index: stays if it is refused, or turns out to move nothing.
-func (p *planner) move(m Move) int {
-	r := smm.Rename{From: m.From, To: m.To}
-	if _, ok := p.sources[m.From]; ok {
-		p.conflict(r, refuse(ErrDuplicate, p.base.rel(m.From), "two entries now lead to this one file; remove one of them"))
-		return stays
-	}
-	p.sources[m.From] = stays
-	dir, name := disk.Split(m.To)
-	place, err := p.destination(dir)
-	if err == nil && place.Path != dir {
-		m.To = disk.Join(place.Path, name)
-	}
-	if err == nil {
-		err = p.checkInside(m.To)
-	}
-	if err == nil && m.To != m.From {
-		err = p.checkMove(m.From, m.To, m.Kind, place)
-	}
-	if err != nil {
-		p.conflict(r, err)
-	}
-	if err != nil || m.To == m.From {
-		return stays
-	}
-	p.sources[m.From] = len(p.plan.Moves)
-	p.plan.Moves = append(p.plan.Moves, m)
-	return len(p.plan.Moves) - 1
-}
-
-// measure records the size and time by which a rollback or an undo will know each
-// file. It costs a call a file, so a plan that is only shown goes without.
-func (p *planner) measure() {
-	moves := p.plan.Moves[p.measured:]
-	errs := make([]error, len(moves))
-	_ = inParallel(len(moves), func(i int) error {
-		var info smm.Info
-		if info, errs[i] = p.fs.Stat(moves[i].From); errs[i] == nil {
-			moves[i].Size, moves[i].ModTime = info.Size, info.ModTime.UnixNano()
-		}
-		return nil
+		return m
 	})
-	for i, err := range errs {
-		if errors.Is(err, fs.ErrNotExist) {
-			err = p.checkSource(moves[i].From, 0)
-		}
-		if err != nil {
-			p.conflict(smm.Rename{From: moves[i].From, To: moves[i].To}, err)
-		}
-	}
+	p.Access = mapped(p.Access, func(a FolderAccess) FolderAccess { return FolderAccess{Path: f(a.Path), Access: a.Access} })
+	p.Occupied = all(p.Occupied)
+	return p
 }
 
-// conflict reports each cause once, though a folder that cannot be read is in the
-// way of every entry in it.
-func (p *planner) conflict(r smm.Rename, err error) {
-	if p.reported[err.Error()] {
-		return
-	}
-	p.reported[err.Error()] = true
-	p.conflicts = append(p.conflicts, Conflict{Rename: smm.Rename{From: p.base.rel(r.From), To: p.base.rel(r.To)}, Err: err})
+func rewriteRenames(renames []smm.Rename, f func(string) string) []smm.Rename {
+	return mapped(renames, func(r smm.Rename) smm.Rename { return smm.Rename{From: f(r.From), To: f(r.To)} })
 }
 
-func (p *planner) err() error {
-	if len(p.conflicts) == 0 {
+func mapped[T, U any](in []T, f func(T) U) []U {
+	if len(in) == 0 {
 		return nil
 	}
-	return &ConflictError{Conflicts: p.conflicts}
+	out := make([]U, len(in))
+	for i, v := range in {
+		out[i] = f(v)
+	}
+	return out
 }

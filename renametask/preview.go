@@ -11,7 +11,9 @@ import (
 )
 
 // A Preview is what a task would do, or did. Paths are relative to the task's
-// folder with "/" between names; those of a folder's rename are absolute.
+// folder with "/" between names; those of a folder's rename, and any that
+// lie outside the task's folder, are absolute. In the undo of a link or a copy, each
+// rename leads from the file that is removed to its download.
 type Preview struct {
 	Task   Task
 	Action Action
@@ -38,7 +40,7 @@ func (s *Service) Preview(ctx context.Context, id string) (Preview, error) {
 		if err != nil {
 			return Preview{}, err
 		}
-		p, err := s.preview(ctx, t)
+		p, err := interruptible(ctx, func() (Preview, error) { return s.preview(ctx, t) })
 		// With no lock held, the task may have been run while it was looked at.
 		if now, _ := s.Task(ctx, id); now.State == t.State && now.Phase == t.Phase || ctx.Err() != nil {
 			return p, err
@@ -48,7 +50,7 @@ func (s *Service) Preview(ctx context.Context, id string) (Preview, error) {
 
 func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 	if t.unfinished() {
-		r, err := s.resume(ctx, t)
+		r, err := (&turn{Service: s, watch: &watch{}, ctx: ctx}).resume(t) // it only looks, so it needs no claim
 		if err != nil {
 			return Preview{}, err
 		}
@@ -73,10 +75,21 @@ func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 	if err != nil || t.State == Cancelled {
 		return Preview{Task: t, Action: Apply, Renames: entries}, err
 	}
-	p, err := s.planApply(ctx, t, entries)
+	p, err := s.previewEntries(ctx, t, entries)
 	if err != nil {
 		// Such as a folder that has gone: the entries are still worth showing.
 		return Preview{Task: t, Action: Apply, Renames: entries, Conflicts: []Conflict{{Err: err}}}, ctx.Err()
+	}
+	return p, nil
+}
+
+func (s *Service) previewEntries(ctx context.Context, t Task, entries []smm.Rename) (Preview, error) {
+	p, err := s.planApply(ctx, t, entries)
+	if err != nil {
+		return Preview{}, err
+	}
+	if t.Mode == ModeCopy {
+		p.measure() // to see whether there is room
 	}
 	return p.preview(), nil
 }
@@ -84,20 +97,18 @@ func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 // DryRun returns what a task with these renames would do in a folder, recognized or
 // not. It stores nothing and does not wait for a rename.
 func (s *Service) DryRun(ctx context.Context, folder string, opts BeginOptions) (Preview, error) {
-	folder, err := disk.NewView(ctx, s.fs).Folder(folder)
-	if err != nil {
-		return Preview{}, err
-	}
-	t := Task{State: Open, Folder: folder, LeaveSidecars: opts.LeaveSidecars, Files: len(opts.Renames)}
-	entries, err := s.admit(ctx, t, newDraft(nil), opts.Renames)
-	if err != nil {
-		return Preview{}, err
-	}
-	p, err := s.planApply(ctx, t, entries)
-	if err != nil {
-		return Preview{}, err
-	}
-	return p.preview(), nil
+	return interruptible(ctx, func() (Preview, error) {
+		folder, err := disk.NewView(ctx, s.fs).Folder(folder)
+		if err != nil {
+			return Preview{}, err
+		}
+		t := Task{State: Open, Kind: KindFiles, Folder: folder, LeaveSidecars: opts.LeaveSidecars, Files: len(opts.Renames)}
+		entries, err := s.admit(ctx, t, newDraft(nil), opts.Renames)
+		if err != nil {
+			return Preview{}, err
+		}
+		return s.previewEntries(ctx, t, entries)
+	})
 }
 
 func (p *planner) preview() Preview {
@@ -107,12 +118,9 @@ func (p *planner) preview() Preview {
 }
 
 func previewOf(t Task, plan Plan) Preview {
-	p := Preview{Task: t, Action: plan.Action, Renames: make([]smm.Rename, len(plan.Moves))}
+	p := Preview{Task: t, Action: plan.Action, Renames: make([]smm.Rename, len(plan.Moves)), Sidecars: sidecarsIn(plan.Moves)}
 	for i, m := range plan.Moves {
 		p.Renames[i] = smm.Rename{From: t.base().rel(m.From), To: t.base().rel(m.To)}
-		if m.Video != 0 {
-			p.Sidecars++
-		}
 	}
 	return p
 }

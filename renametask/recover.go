@@ -4,135 +4,228 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-// A stuck task with more than largePlan files is retried at most once in
-// retryLarge, except for work in its own folder, so that it slows no other.
-const (
-	largePlan  = 1000
-	retryLarge = time.Minute
-)
-
 // Recover finishes or rolls back whatever a killed process or a power cut left half
-// done. Every call that changes something does this first; calling it at start also
-// sets the files right for those who only look. It takes the lock only if there is
-// something to do. A task that stays stuck is no error here: it blocks only its own
-// folder, and says so to whoever works there.
+// done. Every call that changes something does this first for its own folders; calling
+// it at start also sets the files right for those who only look.
+//
+// It holds up no call about other folders, and passes over a task whose run is alive.
+// If a disk stops answering, it returns after some seconds and leaves that recovery
+// waiting. A task that stays stuck is no error here: it blocks only its own folders,
+// and says so to whoever works there.
 func (s *Service) Recover(ctx context.Context) error {
-	if n, err := s.store.Count(ctx, Query{Underway: true}); n == 0 {
+	tasks, err := s.stored(ctx, Query{Underway: true})
+	if len(tasks) == 0 {
 		return err
 	}
-	_, err := locked(ctx, s, func(*turn) (Task, error) { return Task{}, nil })
+	w := &watch{impatient: true}
+	_, err = watched(ctx, w, func() (struct{}, error) {
+		var wg sync.WaitGroup
+		for _, t := range tasks[1:] {
+			wg.Go(func() { _ = s.recoverTask(ctx, w, t.ID) })
+		}
+		_ = s.recoverTask(ctx, w, tasks[0].ID) // it has been logged
+		wg.Wait()
+		return struct{}{}, ctx.Err()
+	})
+	if errors.Is(err, ErrStalled) {
+		s.log.Warn("an interrupted task waits for a disk that does not answer")
+		return nil
+	}
 	return err
 }
 
-func (tn *turn) recoverAll() error {
-	tasks, err := tn.store.Tasks(tn.ctx, Query{Underway: true}, "", 0)
-	for _, t := range tasks {
-		resting := t.State == Stuck && t.Files > largePlan && time.Since(tn.retried[t.ID]) < retryLarge
-		if !resting {
-			if _, err := tn.recover(t); err == nil {
-				continue
+// ready waits for the runs in some folders, and recovers those that were interrupted.
+func (s *Service) ready(ctx context.Context, folders ...string) error {
+	if busy, err := s.underway(ctx, folders...); !busy {
+		return err
+	}
+	_, err := locked(ctx, s, folders, func(*turn) (struct{}, error) { return struct{}{}, nil })
+	return err
+}
+
+// underway reports whether a plan, with or without its run, is under way in some folders.
+func (s *Service) underway(ctx context.Context, folders ...string) (bool, error) {
+	tasks, err := s.underwayIn(ctx, folders)
+	return len(tasks) > 0, err
+}
+
+func (s *Service) underwayIn(ctx context.Context, folders []string) ([]Task, error) {
+	tasks, err := s.stored(ctx, Query{Underway: true})
+	if len(tasks) == 0 {
+		return nil, err
+	}
+	folders = mapped(folders, disk.Fold)
+	return slices.DeleteFunc(tasks, func(t Task) bool { return !Overlap(folders, mapped(t.Touches(), disk.Fold)) }), nil
+}
+
+// claimRecovered is claim for folders in which no file is left half way.
+func (s *Service) claimRecovered(ctx context.Context, w *watch, folders []string) (*turn, error) {
+	tried := map[string]bool{}
+	for {
+		tn, err := s.claim(ctx, w, folders)
+		if err != nil {
+			return nil, err
+		}
+		tasks, err := s.underwayIn(ctx, folders)
+		// What is left of a task that has taken effect is in nobody's way.
+		tasks = slices.DeleteFunc(tasks, func(t Task) bool { return tried[t.ID] && !t.unfinished() })
+		if err == nil && len(tasks) == 0 {
+			return tn, nil
+		}
+		// An interrupted task may reach further than these folders, and needs its own claim.
+		tn.release()
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range tasks {
+			tried[t.ID] = true
+			if err := s.recoverTask(ctx, w, t.ID); err != nil && t.unfinished() {
+				return nil, blockedBy(ctx, t, err)
 			}
 		}
-		if t.unfinished() {
-			tn.blocked = append(tn.blocked, t)
-		}
 	}
-	return err
 }
 
-// recover takes up a stored plan. The run is nil if it has to be left for later.
-func (tn *turn) recover(t Task) (*run, error) {
-	r, err := tn.resume(context.WithoutCancel(tn.ctx), t)
-	if err == nil {
-		err = r.checkReachable()
+func blockedBy(ctx context.Context, t Task, cause error) error {
+	if errors.Is(cause, ErrStuck) || ctx.Err() != nil {
+		return cause
 	}
+	return errors.Join(refuse(ErrStuck, t.ID, "it was interrupted, and cannot be recovered until this is mended:"), cause)
+}
+
+func (s *Service) recoverTask(ctx context.Context, w *watch, id string) error {
+	tn, t, err := claimTask(ctx, w, s.claim, func() (Task, error) { return s.storedTask(ctx, id) })
+	if errors.Is(err, ErrTaskNotFound) {
+		return nil // its own run rolled it back, and deleted it
+	} else if err != nil {
+		return err
+	}
+	defer tn.release()
+	if t.Phase == "" {
+		return nil
+	}
+	r, err := tn.resume(t)
+	if err != nil {
+		return err
+	}
+	unlock, err := r.takeOver()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return r.recover()
+}
+
+// resume returns a run for a task's stored plan.
+func (tn *turn) resume(t Task) (*run, error) {
+	plan, err := tn.store.Plan(tn.ctx, t.ID, t.Action)
+	return tn.newRun(t, plan.rewrite(t.base().abs)), err
+}
+
+// takeOver prepares to go on with a plan whose run has ended.
+func (r *run) takeOver() (unlock func(), err error) {
+	if err := r.checkReachable(); err != nil {
+		return nil, err
+	}
+	unlock, err = r.lockFolders(r.task)
+	if err != nil {
+		return nil, err
+	}
+	err = r.begin(r.ctx)
 	if err == nil {
 		err = r.confirm()
 	}
 	if err != nil {
+		unlock()
 		return nil, err
 	}
-	if t.Phase == Tidying {
+	return unlock, nil
+}
+
+// lockFolders keeps programs with other state folders out of a task's folders.
+func (tn *turn) lockFolders(t Task) (unlock func(), err error) {
+	var dirs []string
+	for _, dir := range t.Touches() {
+		// One outside the library is refused in planning, in better words.
+		if _, ok := tn.lib.Root(dir); ok {
+			dirs = append(dirs, dir)
+		}
+	}
+	// Where case is ignored, both names of a folder may lead to it, and it would wait for itself.
+	if len(dirs) == 2 && related(disk.Fold(dirs[0]), disk.Fold(dirs[1])) && t.Kind == KindFolder {
+		dirs = dirs[:1]
+	}
+	return disk.Lock(tn.ctx, tn.fs, dirs...)
+}
+
+func (r *run) recover() error {
+	if r.task.Phase == Tidying {
 		r.tidy()
-		return r, nil
+		return nil
 	}
-	if err := r.rollBack(); err != nil {
-		if t.State != Stuck {
-			tn.log.Error("task stuck", "task", t.ID, "error", err)
-		}
-		tn.retried[t.ID] = time.Now()
-		return r, err
-	}
-	delete(tn.retried, t.ID)
-	tn.log.Warn("rolled back an interrupted task", "task", t.ID, "folder", t.Folder)
-	return r, nil
-}
-
-func (s *Service) resume(ctx context.Context, t Task) (*run, error) {
-	plan, err := s.store.Plan(ctx, t.ID, t.Action)
-	return s.newRun(ctx, t, plan.rewrite(t.base().abs)), err
-}
-
-// checkReachable refuses to judge a plan whose files this process cannot see.
-func (r *run) checkReachable() error {
-	t := r.task
-	for _, path := range []string{t.Folder, t.Target} {
-		if _, ok := r.lib.Root(path); !ok && path != "" {
-			return refuse(ErrStuck, t.ID, "it was interrupted in "+smm.Quote(path)+", which is outside this library; run the program that began it, or smmctl, to recover it")
-		}
-	}
-	there, err := r.present()
-	if err == nil && !there {
-		err = refuse(ErrStuck, t.ID, "it was interrupted, and "+smm.Quote(t.Folder)+" is missing or empty; mount its disk or, if it has gone for good, make that folder, put a file in it and cancel the task")
+	wasStuck := r.task.State == Stuck
+	err := r.rollBack()
+	switch {
+	case err == nil:
+		r.log.Warn("rolled back an interrupted task", "task", r.task.ID, "folder", r.task.Folder)
+	case !wasStuck:
+		r.log.Error("task stuck", "task", r.task.ID, "error", err)
 	}
 	return err
 }
 
-// present reports whether the task's folder is there. An empty one is taken for the
-// mount point of a disk that is not.
-func (r *run) present() (bool, error) {
-	if r.task.Target == "" {
-		entries, err := r.fs.ReadDir(r.task.Folder)
-		if isAbsent(err) {
-			return false, nil
-		}
-		return len(entries) > 0, err
-	}
-	for _, m := range r.plan.Moves {
-		for _, path := range []string{m.From, m.start(), m.To} {
-			if _, there, err := r.stat(path); there || err != nil {
-				return there, err
-			}
+// checkReachable refuses to judge a plan whose files this process cannot see.
+func (r *run) checkReachable() error {
+	for _, path := range r.task.Touches() {
+		if _, ok := r.lib.Root(path); !ok {
+			return refuseWith(RecoverElsewhere, ErrStuck, r.task.ID, "it was interrupted in "+smm.Quote(path)+", which is outside this library; only a program that can see that folder can recover it")
 		}
 	}
-	return len(r.plan.Moves) == 0, nil
+	return r.checkPresent()
 }
 
-// checkUnblocked refuses work at, above or below the folder of an unfinished task.
-func (tn *turn) checkUnblocked(folders ...string) error {
-	for _, t := range tn.blocked {
-		near := slices.ContainsFunc(folders, func(dir string) bool {
-			return related(disk.Fold(dir), disk.Fold(t.Folder)) || related(disk.Fold(dir), disk.Fold(t.Target))
-		})
-		if !near {
-			continue
-		}
-		t, err := tn.store.Task(tn.ctx, t.ID)
-		if err == nil && t.unfinished() {
-			_, err = tn.recover(t)
-		}
-		if err != nil && !errors.Is(err, ErrStuck) {
-			err = errors.Join(refuse(ErrStuck, t.ID, "it was interrupted, and cannot be recovered until this is mended:"), err)
-		}
-		if err != nil {
+// checkPresent fails if the run's disk is not there. A folder that should hold
+// something and is empty is taken for the mount point of a disk that has gone.
+func (r *run) checkPresent() error {
+	occupied := r.plan.Occupied
+	switch r.task.Kind {
+	case KindFiles:
+		occupied = r.task.destinations()
+	case KindFolder:
+		return r.checkFolderPresent()
+	}
+	for _, dir := range occupied {
+		entries, err := r.fs.ReadDir(dir)
+		r.step()
+		if err != nil && !disk.IsAbsent(err) {
 			return err
+		}
+		if len(entries) == 0 {
+			return r.absent(dir)
 		}
 	}
 	return nil
+}
+
+func (r *run) checkFolderPresent() error {
+	if len(r.plan.Moves) == 0 {
+		return nil
+	}
+	m := r.plan.Moves[0]
+	for _, path := range []string{m.From, m.start(), m.To} {
+		if _, there, err := r.stat(path); there || err != nil {
+			return err
+		}
+	}
+	return r.absent(r.task.Folder)
+}
+
+func (r *run) absent(dir string) error {
+	return refuse(ErrStuck, r.task.ID, "it was interrupted, and "+smm.Quote(dir)+" is missing or empty; mount its disk or, if it has gone for good, make that folder, put a file in it and cancel the task")
 }

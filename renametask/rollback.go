@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // failed rolls back after a step on the disk failed. The stored phase is known to
@@ -17,7 +18,7 @@ func (r *run) failed(cause error, isNew bool) error {
 	}
 	if isNew {
 		// Nobody has seen this task's ID. If it stays, it expires like any open task.
-		_ = r.store.Commit(r.ctx, Change{DeleteTasks: []string{r.task.ID}})
+		_ = r.transact(r.uncancelled, func() (Change, error) { return Change{DeleteTasks: []string{r.task.ID}}, nil })
 	}
 	return fmt.Errorf("%w\nEvery file is back where it was", cause)
 }
@@ -27,13 +28,13 @@ func (r *run) failed(cause error, isNew bool) error {
 func (r *run) uncertain(cause error, isNew bool) error {
 	cause = fmt.Errorf("storing task %s: %w", r.task.ID, cause)
 	revision := r.task.Revision
-	t, err := r.store.Task(r.ctx, r.task.ID)
+	t, err := r.storedTask(r.uncancelled, r.task.ID)
 	if err == nil {
 		r.task, r.task.Revision = t, revision
 		err = r.confirm()
 	}
 	if err != nil {
-		return fmt.Errorf("%w\n%w", cause, refuse(ErrStuck, r.task.ID, "no file is lost, but the state folder cannot be written; mend that, and the next call finishes the task or puts every file back"))
+		return fmt.Errorf("%w\n%w", cause, refuse(ErrStuck, r.task.ID, "no file is lost, but the state folder cannot be written; mend that, and the next call about its folder finishes the task or puts every file back"))
 	}
 	if r.task.unfinished() {
 		return r.failed(cause, isNew)
@@ -43,26 +44,24 @@ func (r *run) uncertain(cause error, isNew bool) error {
 }
 
 // confirm stores the task again as it was read: what is visible may not be durable.
-func (r *run) confirm() error { return r.commit(r.ctx, &r.task, Update{}, Change{}) }
+func (r *run) confirm() error { return r.write(Update{}) }
 
-// rollBack puts every file back and restores the task's earlier state. It never
-// moves a file that it cannot tell is the task's. If any stays behind, the rest go
-// back, the plan is kept, and the task is stuck.
+// rollBack puts every file back and restores the task's earlier state. It never moves
+// a file that it cannot tell is the task's, and counts a file as back only when it has
+// seen it there. If any stays behind, the rest go back, the plan is kept, and the task
+// is stuck.
 func (r *run) rollBack() error {
-	var err error
-	if r.task.Phase == Placing || r.task.State == Stuck {
-		err = r.unplace()
+	reverse := r.moveAllBack
+	if r.adds() {
+		reverse = r.removeAdded
 	}
-	if err == nil {
-		err = r.unpark()
+	allBack, err := reverse()
+	if err == nil && allBack {
+		return r.restore(r.task.settled())
 	}
 	var astray []whereabouts
 	if err == nil {
 		astray, err = r.survey()
-	}
-	if err == nil && len(astray) == 0 {
-		r.task.State, r.task.Action, r.task.Phase = r.task.settled(), "", ""
-		return r.commit(r.ctx, &r.task, Update{}, Change{})
 	}
 	if r.task.State != Stuck {
 		err = errors.Join(err, r.markStuck())
@@ -70,54 +69,120 @@ func (r *run) rollBack() error {
 	return r.stuck(astray, err)
 }
 
+// restore drops the plan of a task that has not happened.
+func (r *run) restore(state State) error {
+	var u Update
+	if r.task.Action == Apply && r.task.Kind != KindFolder {
+		// A task that was applied as soon as it was made has its entries only in its plan.
+		stored, err := r.store.Entries(r.uncancelled, r.task.ID)
+		if err != nil {
+			return err
+		}
+		if len(stored) == 0 {
+			u.AddEntries = entriesOf(r.storedPlan().Moves)
+			r.task.Files = len(u.AddEntries)
+		}
+	}
+	r.task.State, r.task.Action, r.task.Phase = state, "", ""
+	return r.write(u)
+}
+
+func entriesOf(moves []Move) (entries []smm.Rename) {
+	for _, m := range moves {
+		if m.Video == 0 {
+			entries = append(entries, smm.Rename{From: m.From, To: m.To})
+		}
+	}
+	return entries
+}
+
 // markStuck reads the task again first, since a failed commit leaves its phase unknown.
 func (r *run) markStuck() error {
-	t, err := r.store.Task(r.ctx, r.task.ID)
+	t, err := r.store.Task(r.uncancelled, r.task.ID)
 	if err != nil {
 		return err
 	}
 	r.task.Phase, r.task.State = t.Phase, Stuck
-	return r.commit(r.ctx, &r.task, Update{}, Change{})
+	return r.write(Update{})
+}
+
+func (r *run) moveAllBack() (allBack bool, err error) {
+	unplaced := true
+	wasPlacing := r.task.Phase == Placing
+	if wasPlacing || r.task.State == Stuck {
+		unplaced, err = r.unplace()
+	}
+	if err == nil && !unplaced && wasPlacing {
+		// With no file left in another's old name, more can be told from the names.
+		unplaced, err = r.unplace()
+	}
+	if err != nil {
+		return false, err
+	}
+	unparked, err := r.unpark()
+	return unplaced && unparked, err
+}
+
+// isOwn reports whether this run may have moved a file. A live run knows, and leaves
+// alone what another program has moved in the same way.
+func (r *run) isOwn(i int) bool {
+	return r.tries == nil || r.tries[i] != untried || r.plan.Moves[i].Via != ""
 }
 
 // unplace takes the run from placing back to parking.
-func (r *run) unplace() error {
+func (r *run) unplace() (allBack bool, err error) {
 	var stranded []int
 	var dirs folderSet
-	for i, m := range r.plan.Moves {
+	allBack = true
+	for i := range r.plan.Moves {
+		if !r.isOwn(i) {
+			continue
+		}
+		m := r.move(i)
 		dirs.addParents(m.From, m.Via, m.To)
-		if r.task.Phase == Placing || r.isStranded(i) {
-			back, err := r.takeBack(m)
-			if err != nil {
-				return err
-			}
-			if !back {
-				stranded = append(stranded, i)
-			}
+		back, strand, err := r.unplaceOne(i)
+		if err != nil {
+			return false, err
+		}
+		allBack = allBack && back
+		if strand {
+			stranded = append(stranded, i)
 		}
 	}
 	if err := r.syncPresent(dirs.list); err != nil {
-		return err
+		return false, err
 	}
-	made := slices.Clone(r.plan.Make)
-	slices.Reverse(made)
-	if err := r.removeFolders(made); err != nil {
-		return err
+	if err := r.removeFolders(r.plan.Make); err != nil {
+		return false, err
 	}
 	// From here on a destination may hold a file that is back at its old name, so
 	// the ones still to look at are written down.
 	var u Update
 	if !slices.Equal(stranded, r.plan.Stranded) {
 		r.plan.Stranded = stranded
-		u.Plan = r.stored()
+		u.Plan = r.storedPlan()
 	}
 	if r.task.Phase == Parking && u.Plan == nil {
-		return nil
+		return allBack, nil
 	}
-	if r.task.Phase = Parking; len(stranded) > 0 {
+	r.task.Phase = Parking
+	if len(stranded) > 0 {
 		r.task.State = Stuck
 	}
-	return r.commit(r.ctx, &r.task, u, Change{})
+	return allBack, r.write(u)
+}
+
+func (r *run) unplaceOne(i int) (back, strand bool, err error) {
+	if r.task.Phase == Parking && !r.isStranded(i) {
+		back, err = r.lookAgain(i)
+		return back, false, err
+	}
+	back, err = r.takeBack(i)
+	if err != nil || back || !r.givingUp {
+		return back, !back, err
+	}
+	_, placed, err := r.placed(r.move(i))
+	return false, placed, err
 }
 
 func (r *run) isStranded(move int) bool {
@@ -125,38 +190,91 @@ func (r *run) isStranded(move int) bool {
 	return found
 }
 
-// takeBack moves a placed file back to where placing found it. It reports false if
-// the file, or something that may be it, is still at the destination.
-func (r *run) takeBack(m Move) (bool, error) {
-	start := m.start()
-	if m.Via != "" && parent(m.Via) != parent(m.From) {
-		// Its folder was parked, and may have its old name again.
-		if info, _, err := r.stat(parent(m.From)); err != nil {
-			return false, err
-		} else if info.Kind == smm.Folder && r.task.Phase == Parking {
-			start = m.From
+// lookAgain looks, under every name, for a file that an earlier rollback did not leave
+// at its destination. That name is believed only if it is no other file's old one.
+func (r *run) lookAgain(i int) (back bool, err error) {
+	m := r.move(i)
+	for _, path := range slices.Compact([]string{m.From, m.start()}) {
+		if _, there, err := r.stat(path); there || err != nil {
+			return there, err
 		}
+	}
+	if len(r.plan.Park) > 0 && r.isParkedName(m.To) {
+		return false, nil
+	}
+	return r.takeBack(i)
+}
+
+func (r *run) isParkedName(path string) bool {
+	path = disk.Fold(path)
+	return slices.ContainsFunc(r.plan.Park, func(p smm.Rename) bool { return atOrBelow(disk.Fold(p.From), path) })
+}
+
+// takeBack moves a placed file back to where placing found it. It reports false if the
+// file, or something that may be it, is still at the destination, or is nowhere.
+func (r *run) takeBack(i int) (bool, error) {
+	m := r.move(i)
+	start, err := r.startOf(m)
+	if err == nil && (r.tries == nil || r.tries[i] == unsure) {
+		err = r.removePlaceholders(m, start, m.To)
+	}
+	if err != nil {
+		return false, err
 	}
 	atStart, taken, err := r.stat(start)
 	if err != nil || taken && (start == m.Via || m.matches(atStart)) {
 		return true, err
 	}
 	atEnd, placed, err := r.placed(m)
-	if err != nil || !placed {
-		return true, err
-	}
-	if taken || !m.isProbably(atEnd) {
+	switch {
+	case err != nil:
+		return false, err
+	case !placed:
+		return r.isHome(m)
+	case taken || !m.isProbably(atEnd):
 		return false, nil
 	}
-	if err = r.fs.Rename(m.To, start); errors.Is(err, fs.ErrNotExist) {
-		if err = r.remake(parent(start)); err == nil {
-			err = r.fs.Rename(m.To, start)
-		}
+	err = r.rename(m.To, start)
+	if errors.Is(err, fs.ErrNotExist) && r.remake(parent(start)) == nil {
+		err = r.rename(m.To, start)
 	}
 	if err != nil {
 		r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
 	}
 	return err == nil, nil
+}
+
+// startOf is Move.start, unless the file's folder was parked and has its old name again.
+func (r *run) startOf(m Move) (string, error) {
+	if m.Via == "" || parent(m.Via) == parent(m.From) || r.task.Phase != Parking {
+		return m.start(), nil
+	}
+	info, _, err := r.stat(parent(m.From))
+	if info.Kind == smm.Folder {
+		return m.From, err
+	}
+	return m.Via, err
+}
+
+// removePlaceholders removes the empty file that a rename between a and b, in either
+// direction, leaves if it is cut short on a disk that must create a name to keep it.
+func (r *run) removePlaceholders(m Move, a, b string) error {
+	atA, aThere, err := r.stat(a)
+	if err != nil || !aThere {
+		return err
+	}
+	atB, bThere, err := r.stat(b)
+	if err != nil || !bThere {
+		return err
+	}
+	// The file itself may be empty.
+	if m.matches(atA) || !m.matches(atB) && atA.Size >= atB.Size {
+		err = disk.RemovePlaceholder(r.fs, a, b)
+	}
+	if err == nil && !m.matches(atA) {
+		err = disk.RemovePlaceholder(r.fs, b, a)
+	}
+	return err
 }
 
 // placed returns what is at a move's destination, unless that is plainly not its
@@ -173,46 +291,93 @@ func (r *run) placed(m Move) (smm.Info, bool, error) {
 	return atEnd, !home || !m.matches(atHome), err
 }
 
+// isHome reports whether a file that is not at its destination is at its old name. It
+// may have been written to, but what is there must not be another of the run's files.
+func (r *run) isHome(m Move) (bool, error) {
+	if m.Via != "" && r.task.Phase == Placing {
+		return false, nil
+	}
+	atHome, there, err := r.stat(m.From)
+	if err != nil || !there || m.Via == "" {
+		return there, err
+	}
+	home := disk.Fold(m.From)
+	for _, i := range r.plan.Stranded {
+		other := r.move(i)
+		if other.From != m.From && atOrBelow(home, disk.Fold(other.To)) && (other.matches(atHome) || !m.matches(atHome)) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
 // remake makes a source's folder again, which stood empty and has been cleaned away.
 func (r *run) remake(dir string) error {
-	err := r.fs.Mkdir(dir)
-	if errors.Is(err, fs.ErrNotExist) && dir != parent(dir) {
-		if err = r.remake(parent(dir)); err == nil {
-			err = r.fs.Mkdir(dir)
-		}
-	}
-	if err != nil {
+	if err := r.checkPresent(); err != nil {
 		return err
 	}
-	return r.fs.Sync(parent(dir))
+	missing := []string{dir}
+	for above := range disk.Ancestors(dir) {
+		if _, there, err := r.stat(above); there || err != nil {
+			break
+		}
+		missing = append(missing, above)
+	}
+	for _, dir := range slices.Backward(missing) {
+		if err := r.fs.Mkdir(dir); err != nil {
+			return err
+		}
+		if err := r.fs.Sync(parent(dir)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// isProbably is matches for a name that only this run was heading for. A folder's
-// time changes with its contents, and is no proof against it.
-func (m Move) isProbably(info smm.Info) bool {
-	return m.matches(info) || m.Kind == smm.Folder && info.Kind == smm.Folder
-}
-
-// unpark gives parked files their names back. One whose name is taken stays.
-func (r *run) unpark() error {
-	stranded := map[string]bool{}
+// unpark gives parked files their names back. One stays parked if its name is taken,
+// or may be held by a file that is out of sight.
+func (r *run) unpark() (allBack bool, err error) {
+	held := map[string]bool{}
 	for _, i := range r.plan.Stranded {
-		stranded[r.plan.Moves[i].Via] = true
+		m := r.move(i)
+		held[disk.Fold(m.Via)], held[disk.Fold(m.To)] = true, true
+		for dir := range disk.Ancestors(disk.Fold(m.To)) {
+			held[dir] = true
+		}
 	}
+	allBack = true
 	for _, p := range r.plan.Park {
-		if stranded[p.To] {
-			continue
+		if held[disk.Fold(p.To)] || held[disk.Fold(p.From)] {
+			continue // the task is stuck already
 		}
-		if err := r.fs.Rename(p.To, p.From); err != nil && !isAbsent(err) {
-			r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
+		back, err := r.unparkOne(p)
+		if err != nil {
+			return false, err
 		}
+		allBack = allBack && back
 	}
-	return r.syncPresent(r.parkingFolders())
+	return allBack, r.syncPresent(r.parkingFolders())
 }
 
-func (r *run) stat(path string) (info smm.Info, there bool, err error) {
-	if info, err = r.fs.Stat(path); isAbsent(err) {
-		return info, false, nil
+func (r *run) unparkOne(p smm.Rename) (back bool, err error) {
+	m, isMove := r.byOldName()[p.From]
+	if !isMove {
+		m.Kind = smm.Folder
 	}
-	return info, err == nil, err
+	if err := r.removePlaceholders(m, p.From, p.To); err != nil {
+		return false, err
+	}
+	_, parked, err := r.stat(p.To)
+	if err != nil {
+		return false, err
+	}
+	if !parked {
+		_, home, err := r.stat(p.From)
+		return home || isMove && r.tries != nil && r.movedByAnother(m), err
+	}
+	if err := r.rename(p.To, p.From); err != nil {
+		r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
+		return false, nil
+	}
+	return true, nil
 }

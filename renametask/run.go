@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 	"sync"
+	"time"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A run is one stored plan on its way forwards or back. Its paths are absolute.
@@ -18,76 +19,128 @@ import (
 // so whatever subset of unsynced moves a power cut keeps, the stored phase and the
 // names on the disk tell where every file is.
 type run struct {
-	*Service
-	ctx  context.Context // never cancelled
-	task Task
-	plan Plan
+	*turn
+	uncancelled context.Context
+	task        Task
+	plan        Plan
+
+	// tries says what became of each move in placing. It is nil in a recovery, which
+	// has only the names on the disk to go by.
+	tries []try
+
+	// givingUp is set when a person says that the files which cannot be found are gone.
+	givingUp bool
 
 	byOldName func() map[string]Move
 }
 
-func (s *Service) newRun(ctx context.Context, t Task, plan Plan) *run {
-	return &run{Service: s, ctx: context.WithoutCancel(ctx), task: t, plan: plan, byOldName: sync.OnceValue(func() map[string]Move {
+type try uint8
+
+const (
+	untried try = iota // or it certainly did nothing
+	made
+	unsure // it failed, and may have been done in part or in whole
+)
+
+func (tn *turn) newRun(t Task, plan Plan) *run {
+	r := &run{turn: tn, uncancelled: context.WithoutCancel(tn.ctx), task: t, plan: plan}
+	r.byOldName = sync.OnceValue(func() map[string]Move {
 		moves := make(map[string]Move, len(plan.Moves))
 		for _, m := range plan.Moves {
 			moves[m.From] = m
 		}
 		return moves
-	})}
+	})
+	return r
 }
 
 // run carries out a plan that has no conflicts.
 func (tn *turn) run(t Task, p *planner) (Task, error) {
-	outcome, err := tn.consequences(t, &p.plan)
-	if err == nil {
-		err = tn.ctx.Err()
-	}
-	if err != nil {
+	if err := tn.begin(tn.ctx); err != nil {
 		return t, err
 	}
-	delete(tn.drafts, t.ID)
-	r := tn.newRun(tn.ctx, t, p.plan)
-	if err := r.forwards(p.entries, outcome); err != nil {
+	r := tn.newRun(t, p.plan)
+	r.tries = make([]try, len(r.plan.Moves))
+	if err := r.forwards(p.entries, p.metadata); err != nil {
 		return t, err
 	}
 	r.log.Info("task "+string(r.task.State), "task", t.ID, "folder", r.task.Folder, "moves", len(r.plan.Moves))
 	return r.task, nil
 }
 
-func (r *run) forwards(entries int, outcome Change) error {
+func (r *run) forwards(entries int, metadata []smm.Metadata) error {
 	isNew := r.task.Revision == 0
-	r.task.Action, r.task.Phase = r.plan.Action, Placing
-	if len(r.plan.Park) > 0 {
-		r.task.Phase = Parking
-	}
-	if err := r.commit(r.ctx, &r.task, Update{Plan: r.stored()}, Change{}); err != nil {
+	r.task.Action = r.plan.Action
+	r.task.Phase = r.firstPhase()
+	if err := r.write(Update{Plan: r.storedPlan()}); err != nil {
 		// Nothing has moved. If the plan was stored after all, recovery drops it.
 		return fmt.Errorf("storing the plan of task %s, so nothing was moved: %w", r.task.ID, err)
 	}
-	if r.task.Phase == Parking {
-		if err := r.park(); err != nil {
+	if r.task.Phase != Placing {
+		u, err := r.stage()
+		if err != nil {
 			return r.failed(err, isNew)
 		}
 		r.task.Phase = Placing
-		if err := r.commit(r.ctx, &r.task, Update{}, Change{}); err != nil {
+		if err := r.write(u); err != nil {
 			return r.uncertain(err, isNew)
 		}
 	}
 	if err := r.place(); err != nil {
 		return r.failed(err, isNew)
 	}
-	r.task = r.finished(entries)
-	if err := r.commit(r.ctx, &r.task, Update{ClearEntries: true}, outcome); err != nil {
+	if err := r.takeEffect(entries, metadata); err != nil {
 		return r.uncertain(err, isNew)
 	}
 	r.tidy()
 	return nil
 }
 
-func (r *run) stored() *Plan { return new(r.plan.rewrite(r.task.base().rel)) }
+func (r *run) firstPhase() Phase {
+	switch {
+	case r.copies():
+		return Copying
+	case len(r.plan.Park) > 0:
+		return Parking
+	}
+	return Placing
+}
+
+// stage gives files their temporary names, and returns what placing must know of that.
+func (r *run) stage() (Update, error) {
+	if !r.copies() {
+		return Update{}, r.park()
+	}
+	err := r.copyAll()
+	return Update{Plan: r.storedPlan()}, err
+}
+
+// write stores the run's task as it is now, whether or not the call is cancelled.
+func (r *run) write(u Update) error {
+	return r.transact(r.uncancelled, func() (Change, error) { return Change{}.with(&r.task, u), nil })
+}
+
+func (r *run) storedPlan() *Plan { return new(r.plan.rewrite(r.task.base().rel)) }
+
+// move returns the ith move as it is made. A spare goes no further than a temporary
+// name until the task has taken effect, so that a rollback can still put it back.
+func (r *run) move(i int) Move {
+	m := r.plan.Moves[i]
+	if m.Spare {
+		m.To = temporary(m.From, r.task.ID, len(r.plan.Park)+i)
+	}
+	return m
+}
 
 func (r *run) park() error {
-	if err := r.renameAll(r.plan.Park, func() {}); err != nil {
+	park := r.plan.Park
+	err := byFolder(len(park), func(i int) string { return park[i].To }, func(i int) error {
+		if err := r.rename(park[i].From, park[i].To); err != nil {
+			return r.explain("moving", park[i].From, park[i].To, err)
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return r.sync(r.parkingFolders())
@@ -102,49 +155,92 @@ func (r *run) parkingFolders() []string {
 }
 
 func (r *run) place() error {
-	var parents, changed folderSet
-	for _, dir := range r.plan.Make {
-		// Another program may have made it meanwhile, which does no harm.
-		if err := r.fs.Mkdir(dir); err != nil && !errors.Is(err, fs.ErrExist) {
-			return r.explain("making the folder", dir, dir, err)
+	if !r.copies() { // which needed the folders earlier
+		if err := r.makeFolders(); err != nil {
+			return err
 		}
-		parents.addParents(dir)
 	}
-	if err := r.sync(parents.list); err != nil {
+	report := r.counter(len(r.plan.Moves))
+	err := byFolder(len(r.plan.Moves), func(i int) string { return r.move(i).To }, func(i int) error {
+		if err := r.placeOne(i); err != nil {
+			return err
+		}
+		report()
+		return nil
+	})
+	if err == nil {
+		err = r.checkCleared()
+	}
+	if err != nil {
 		return err
 	}
-	renames := mapped(r.plan.Moves, func(m Move) smm.Rename { return smm.Rename{From: m.start(), To: m.To} })
-	if err := r.renameAll(renames, r.counter(len(renames))); err != nil {
-		return err
-	}
-	if err := r.checkCleared(); err != nil {
-		return err
-	}
-	for _, m := range renames {
-		changed.addParents(m.From, m.To)
+	var changed folderSet
+	for i := range r.plan.Moves {
+		m := r.move(i)
+		if !r.links() {
+			changed.addParents(m.start())
+		}
+		changed.addParents(m.To)
 	}
 	return r.sync(changed.list)
 }
 
-// renameAll stops at the first failure. Folders are worked on side by side, but the
-// moves into one folder in turn, since a disk would only queue them.
-func (r *run) renameAll(renames []smm.Rename, done func()) error {
-	var groups [][]smm.Rename
-	index := map[string]int{}
-	for _, m := range renames {
-		i, ok := index[parent(m.To)]
-		if !ok {
-			i, index[parent(m.To)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], m)
+func (r *run) placeOne(i int) (err error) {
+	m, doing := r.move(i), "moving"
+	if r.links() {
+		doing, err = "linking", disk.HardLink(r.fs, m.From, m.To)
+		r.step()
+	} else {
+		err = r.rename(m.start(), m.To)
 	}
-	return inGroups(groups, func(m smm.Rename) error {
-		if err := r.fs.Rename(m.From, m.To); err != nil {
-			return r.explain("moving", r.oldName(m.From), m.To, err)
+	switch {
+	case err == nil:
+		r.tries[i] = made
+		return r.checkSpare(i)
+	case errors.Is(err, smm.ErrDestinationExists), disk.IsAbsent(err) && m.Via == "" && r.movedByAnother(m):
+		r.tries[i] = untried
+	default:
+		r.tries[i] = unsure
+	}
+	return r.explain(doing, m.From, m.To, err)
+}
+
+// movedByAnother reports whether a file that this run has not placed is at its
+// destination all the same.
+func (r *run) movedByAnother(m Move) bool {
+	if _, home, err := r.stat(m.From); home || err != nil {
+		return false
+	}
+	atEnd, there, _ := r.stat(m.To)
+	return there && m.isProbably(atEnd)
+}
+
+// makeFolders makes the missing folders, one level of them at a time.
+func (r *run) makeFolders() error {
+	access := make(map[string]disk.Access, len(r.plan.Access))
+	for _, a := range r.plan.Access {
+		access[a.Path] = a.Access
+	}
+	for _, level := range byDepth(r.plan.Make) {
+		err := inParallel(len(level), func(i int) error {
+			defer r.step()
+			err := r.fs.Mkdir(level[i])
+			if err == nil {
+				err = disk.SetAccess(r.fs, level[i], access[level[i]])
+			}
+			// Another program may have made it meanwhile, which does no harm.
+			if err != nil && !errors.Is(err, fs.ErrExist) {
+				return r.explain("making the folder", level[i], level[i], err)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
-		done()
-		return nil
-	})
+	}
+	var parents folderSet
+	parents.addParents(r.plan.Make...)
+	return r.sync(parents.list)
 }
 
 // checkCleared makes sure that nothing new has come into a parked folder, where it
@@ -167,36 +263,6 @@ func (r *run) checkCleared() error {
 	return nil
 }
 
-func (r *run) isTemporary(path string) bool {
-	return strings.Contains(path, temporaryPrefix+r.task.ID)
-}
-
-// oldName is what a path was called before it, or its folder, was parked.
-func (r *run) oldName(path string) string {
-	if r.isTemporary(path) {
-		for _, p := range r.plan.Park {
-			path = moved(smm.Rename{From: p.To, To: p.From}, path)
-		}
-	}
-	return path
-}
-
-func (r *run) explain(doing, from, to string, err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	from, to = r.task.base().rel(from), r.task.base().rel(to)
-	switch {
-	case errors.Is(err, smm.ErrDestinationExists):
-		return refuse(err, to, "it appeared while "+smm.Quote(from)+" was on its way there, and is untouched; choose another name")
-	case errors.Is(err, smm.ErrDifferentDevice):
-		return refuse(err, to, "it is on another disk than "+smm.Quote(from)+", and files are never copied; choose a destination on the same disk")
-	case from != to && !r.isTemporary(to):
-		doing += " it to " + smm.Quote(to)
-	}
-	return refuse(err, from, doing+` failed; check that the disk is writable and has room, that it allows the name (some refuse <>:"\|?*), and that no program has the file open`)
-}
-
 // counter returns a function to call after each of total moves.
 func (r *run) counter(total int) func() {
 	if r.progress == nil {
@@ -212,75 +278,67 @@ func (r *run) counter(total int) func() {
 	}
 }
 
-func (r *run) sync(dirs []string) error {
-	return inParallel(len(dirs), func(i int) error { return r.fs.Sync(dirs[i]) })
-}
-
-// syncPresent is sync for folders that may not have been made yet, or have gone.
-// One that may not be read can never be synced, and must not keep its files away.
-func (r *run) syncPresent(dirs []string) error {
-	return inParallel(len(dirs), func(i int) error {
-		if err := r.fs.Sync(dirs[i]); !isAbsent(err) && !errors.Is(err, fs.ErrPermission) {
-			return err
+// takeEffect is the commit after which the task has happened.
+func (r *run) takeEffect(entries int, metadata []smm.Metadata) error {
+	return r.transact(r.uncancelled, func() (Change, error) {
+		c, err := r.consequences(metadata)
+		u := Update{ClearEntries: true}
+		if r.task.Kind == KindFolder {
+			u.Plan = r.storedPlan() // with its namesakes
 		}
-		return nil
+		r.task = r.finished(entries)
+		return c.with(&r.task, u), err
 	})
-}
-
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, smm.ErrNotDirectory)
 }
 
 // finished is the task as it is once the plan has taken effect.
 func (r *run) finished(entries int) Task {
 	t := r.task
 	if t.Action == Apply {
-		t.State, t.Sidecars = Applied, 0
-		for _, m := range r.plan.Moves {
-			if m.Video != 0 {
-				t.Sidecars++
-			}
+		t.State, t.Sidecars = Applied, sidecarsIn(r.plan.Moves)
+		t.Ended, t.Batch = time.Now(), t.ID
+		if r.batch != "" {
+			t.Batch = r.batch
 		}
 	} else {
 		t.State, t.Restored = Undone, entries
 	}
-	if t.Target != "" && len(r.plan.Moves) > 0 {
+	if t.Kind == KindFolder && len(r.plan.Moves) > 0 {
 		t.Folder, t.Target = r.plan.Moves[0].To, r.plan.Moves[0].From
 	}
-	if t.Phase = Tidying; len(r.plan.Remove) == 0 {
+	if len(r.plan.Remove) > 0 || r.removesSpares() {
+		t.Phase = Tidying
+	} else {
 		t.Action, t.Phase = "", ""
 	}
 	return t
 }
 
-// tidy removes the emptied folders and drops the plan. The task has taken effect
-// whatever happens here, so a failure only leaves the rest for the next holder of
-// the lock.
+func sidecarsIn(moves []Move) (n int) {
+	for _, m := range moves {
+		if m.Video != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// tidy removes the spares and the emptied folders, and drops the plan. The task has
+// taken effect whatever happens here, so a failure only leaves the rest for the next
+// call about its folders.
 func (r *run) tidy() {
 	if r.task.Phase != Tidying {
 		return
 	}
-	err := r.removeFolders(r.plan.Remove)
+	err := r.removeSpares()
+	if err == nil {
+		err = r.removeFolders(r.plan.Remove)
+	}
 	if err == nil {
 		r.task.Action, r.task.Phase = "", ""
-		err = r.commit(r.ctx, &r.task, Update{}, Change{})
+		err = r.write(Update{})
 	}
 	if err != nil {
-		r.log.Warn("emptied folders are left for later", "task", r.task.ID, "error", err)
+		r.log.Warn("what the task leaves behind will be removed later", "task", r.task.ID, "error", err)
 	}
-}
-
-// removeFolders removes those of dirs that are empty, in order, for good.
-func (r *run) removeFolders(dirs []string) error {
-	var parents folderSet
-	for _, dir := range dirs {
-		if err := r.fs.Rmdir(dir); err != nil && !errors.Is(err, fs.ErrExist) && !errors.Is(err, fs.ErrPermission) {
-			// A folder that was never made fails in many ways on a read-only disk.
-			if _, statErr := r.fs.Stat(dir); !isAbsent(err) && !isAbsent(statErr) {
-				return err
-			}
-		}
-		parents.addParents(dir)
-	}
-	return r.syncPresent(parents.list)
 }

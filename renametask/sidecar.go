@@ -25,11 +25,11 @@ func (p *planner) addSidecars(leave map[string]bool) {
 		slices.SortFunc(sidecars, func(a, b disk.Sidecar) int { return strings.Compare(a.Name, b.Name) })
 		for _, s := range sidecars {
 			from := disk.Join(dir, s.Name)
-			if _, named := p.sources[from]; named || leave[from] {
+			if _, named := p.sources[from]; named || leave[from] || p.adds && s.Kind != smm.File || p.rules.LeftToSystem(from) {
 				continue
 			}
 			// A sidecar that two videos share stays for as long as one of them does.
-			if slices.ContainsFunc(s.Videos, func(name string) bool { return !p.leaves(disk.Join(dir, name)) }) {
+			if slices.ContainsFunc(s.Videos, func(name string) bool { return !p.isSource(disk.Join(dir, name)) }) {
 				continue
 			}
 			video := p.sources[disk.Join(dir, s.Videos[0])]

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // A Store keeps tasks and metadata. It holds no rule: it returns what it was
@@ -18,11 +19,12 @@ type Store interface {
 
 	// Lock waits until it holds the one lock over this store's data, against
 	// every other goroutine and process, or until ctx is done. A process that
-	// dies gives the lock up.
+	// dies gives the lock up. Unless the store is a [ClaimStore], the lock is held
+	// for the whole of each call that changes something, so they run one at a time.
 	Lock(ctx context.Context) (unlock func(), err error)
 
 	// Commit makes all of a change or none of it, and returns nil only once it
-	// would outlast a power cut. The caller holds the lock.
+	// would outlast a power cut. The caller holds the lock, or that of a [ClaimStore].
 	Commit(ctx context.Context, c Change) error
 
 	// Task returns one task, or [ErrTaskNotFound].
@@ -48,6 +50,36 @@ type Store interface {
 	Files() []string
 }
 
+// A ClaimStore is a [Store] that lets work in unrelated folders go on side by side,
+// so that a long copy or a disk that hangs holds up only the calls about its folders.
+//
+// Its Lock must also wait until no claim is held, and keep TryClaim waiting. A program
+// that knows only Lock, as one that wraps the store may, is then still safe.
+type ClaimStore interface {
+	Store
+
+	// TryClaim claims folders against every other goroutine and process, until
+	// release is called or the process ends. If they [Overlap] with those of a claim
+	// that is held, it claims nothing and ok is false.
+	TryClaim(ctx context.Context, folders []string) (release func(), ok bool, err error)
+
+	// LockCommits is Lock without the wait for claims. The holder of a claim takes
+	// it for one Commit and the reading that leads up to it.
+	LockCommits(ctx context.Context) (unlock func(), err error)
+}
+
+// Overlap reports whether a folder in a is at, above or below a folder in b.
+func Overlap(a, b []string) bool {
+	for _, x := range a {
+		for _, y := range b {
+			if related(x, y) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // A Change is one transaction. Deletions come first.
 type Change struct {
 	DeleteTasks    []string // IDs; their entries and plans go too
@@ -66,16 +98,34 @@ type Update struct {
 
 // A Query selects tasks. Each field that is set narrows it.
 type Query struct {
-	Within     []string  // Folder is at or below one of these
-	Near       string    // Folder or Target is at, above or below this
+	Within     []string  // a folder that it touches, other than Target, is at or below one of these
+	Near       string    // a folder that it touches is at, above or below this
 	Underway   bool      // Phase is set
 	OpenBefore time.Time // State is Open, and Updated is before this
+	EndedSince time.Time // Ended is this or later
+	Spread     bool      // Folders or Sources is set
+	State      State
+	Kind       Kind
+	Batch      string
 }
 
 // Matches reports whether q selects t. It defines what a [Store] must answer.
 func (q Query) Matches(t Task) bool {
-	return (len(q.Within) == 0 || slices.ContainsFunc(q.Within, func(dir string) bool { return atOrBelow(dir, t.Folder) })) &&
-		(q.Near == "" || related(q.Near, t.Folder) || related(q.Near, t.Target)) &&
-		(!q.Underway || t.Phase != "") &&
-		(q.OpenBefore.IsZero() || t.State == Open && t.Updated.Before(q.OpenBefore))
+	switch {
+	case q.State != "" && t.State != q.State,
+		q.Kind != "" && t.Kind != q.Kind,
+		q.Batch != "" && t.Batch != q.Batch,
+		q.Underway && t.Phase == "",
+		q.Spread && !t.isSpread(),
+		!q.EndedSince.IsZero() && t.Ended.Before(q.EndedSince),
+		!q.OpenBefore.IsZero() && (t.State != Open || !t.Updated.Before(q.OpenBefore)),
+		q.Near != "" && !Overlap([]string{q.Near}, t.Touches()):
+		return false
+	}
+	return len(q.Within) == 0 || slices.ContainsFunc(t.worksIn(), func(dir string) bool {
+		_, within := disk.Root(q.Within, dir)
+		return within
+	})
 }
+
+func (t Task) isSpread() bool { return len(t.Folders) > 0 || len(t.Sources) > 0 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 // whereabouts tell of a file that is not back at its old name.
@@ -17,75 +18,127 @@ type whereabouts struct {
 // survey looks for each file of an unfinished plan, and returns those that are not
 // at their old names. It changes nothing.
 func (r *run) survey() ([]whereabouts, error) {
+	find := r.findMoved
+	if r.adds() {
+		find = r.findAdded
+	}
 	all := make([]whereabouts, len(r.plan.Moves))
 	err := inParallel(len(all), func(i int) (err error) {
-		all[i], err = r.find(i)
+		if r.isOwn(i) {
+			all[i], err = find(i)
+		}
 		return err
 	})
 	return slices.DeleteFunc(all, func(w whereabouts) bool { return w.Err == nil }), err
 }
 
-func (r *run) find(i int) (whereabouts, error) {
-	m, rel := r.plan.Moves[i], r.task.base().rel
-	astray := func(found bool, where string) (whereabouts, error) {
-		c := Conflict{Rename: smm.Rename{From: rel(m.From), To: rel(m.To)}, Err: refuse(ErrStuck, rel(m.From), where)}
-		return whereabouts{Conflict: c, found: found}, nil
-	}
+func (r *run) astray(m Move, found bool, where string) (whereabouts, error) {
+	rel := r.task.base().rel
+	c := Conflict{Rename: smm.Rename{From: rel(m.From), To: rel(m.To)}, Err: refuse(ErrStuck, rel(m.From), where)}
+	return whereabouts{Conflict: c, found: found}, nil
+}
+
+func (r *run) quote(path string) string { return smm.Quote(r.task.base().rel(path)) }
+
+func (r *run) findMoved(i int) (whereabouts, error) {
+	const mend = "; free its old name, make its folder writable, and close any program that has it open"
+	m := r.move(i)
 	if m.Via != "" {
-		if _, parked, err := r.stat(m.Via); err != nil {
+		switch _, parked, err := r.stat(m.Via); {
+		case err != nil:
 			return whereabouts{}, err
-		} else if parked {
-			return astray(true, "it is at "+smm.Quote(rel(m.Via))+"; free its old name and make its folder writable")
+		case parked:
+			return r.astray(m, true, "it is at "+r.quote(m.Via)+mend)
 		}
 	}
 	atStart, taken, err := r.stat(m.From)
 	if err != nil {
 		return whereabouts{}, err
 	}
-	if r.isStranded(i) || r.task.Phase == Placing && (m.Via != "" || !taken || !m.matches(atStart)) {
+	home := taken && m.Via == "" && m.matches(atStart)
+	if r.isStranded(i) || r.task.Phase == Placing && !home {
 		switch atEnd, placed, err := r.placed(m); {
 		case err != nil:
 			return whereabouts{}, err
 		case placed && (m.matches(atEnd) || !taken && m.isProbably(atEnd)):
-			return astray(true, "it is at "+smm.Quote(rel(m.To))+"; free its old name and make its folder writable")
+			return r.astray(m, true, "it is at "+r.quote(m.To)+mend)
 		case placed:
-			return astray(false, "what is at "+smm.Quote(rel(m.To))+" has another size or modification time; if it is the same file, move it back by hand, replacing nothing")
+			return r.astray(m, false, "what is at "+r.quote(m.To)+" has another size or modification time; if it is the same file, move it back by hand, replacing nothing")
 		}
 	}
 	if !taken {
-		return astray(false, "it is under none of its names; put it back, or cancel the task if it has gone for good")
+		return r.astray(m, false, "it is under none of its names; mount its disk or put it back, or cancel the task if it has gone for good")
 	}
 	return whereabouts{}, nil
 }
 
+func (r *run) findAdded(i int) (whereabouts, error) {
+	m, spare := r.plan.Moves[i], r.spare(i)
+	for _, path := range []string{m.Via, spare.Temporary} {
+		if path == "" {
+			continue
+		}
+		switch _, there, err := r.stat(path); {
+		case err != nil:
+			return whereabouts{}, err
+		case there:
+			return r.astray(m, true, "its "+string(r.task.Mode)+" is at "+r.quote(path)+"; make that folder writable")
+		}
+	}
+	if r.task.Phase != Placing {
+		return whereabouts{}, nil
+	}
+	switch added, err := r.isAdded(m); {
+	case disk.IsAbsent(err):
+		return whereabouts{}, nil
+	case err != nil || !added:
+		return whereabouts{}, err
+	case spare.Check(r.fs, m.To) == nil:
+		return r.astray(m, true, "its "+string(r.task.Mode)+" is at "+r.quote(m.To)+"; make that folder writable")
+	}
+	return r.astray(m, false, "it has gone or changed, so "+r.quote(m.To)+" is kept; bring the download back, or cancel the task to keep that file for good")
+}
+
 // stuck explains why the run's files are not all back.
 func (r *run) stuck(astray []whereabouts, cause error) error {
-	advice := "it could not be rolled back, and blocks work in " + smm.Quote(r.task.Folder) + "; every other file is at its old name. Mend what follows, and it is tried again:"
-	if cause != nil {
-		advice = "it could not be rolled back, and blocks work in " + smm.Quote(r.task.Folder) + "; get-rename-task says where each file is. Mend what follows, and it is tried again:"
-		return fmt.Errorf("%w\n%w", refuse(ErrStuck, r.task.ID, advice), cause)
+	blocks := "it could not be rolled back, and blocks work in " + smm.Quote(r.task.Folder)
+	if len(r.task.Folders) > 0 {
+		blocks = "it could not be rolled back, and blocks work in its folders"
 	}
-	return refuse(ErrStuck, r.task.ID, advice+report(conflictsOf(astray)))
+	switch {
+	case cause != nil:
+		return fmt.Errorf("%w\n%w", refuseWith(ShowTask, ErrStuck, r.task.ID, blocks+". Mend what follows, and it is tried again:"), cause)
+	case len(astray) == 0:
+		return refuseWith(ShowTask, ErrStuck, r.task.ID, blocks+", because files came and went meanwhile; try again")
+	}
+	return refuse(ErrStuck, r.task.ID, blocks+"; every other file is at its old name. Mend what follows, and it is tried again:"+report(conflictsOf(astray)))
 }
 
 func conflictsOf(astray []whereabouts) []Conflict {
 	return mapped(astray, func(w whereabouts) Conflict { return w.Conflict })
 }
 
-// abandon returns a stuck task without its plan, if no file that can be found is
-// still away from its old name.
-func (tn *turn) abandon(t Task) (Task, error) {
-	r, err := tn.recover(t)
-	if r == nil {
-		return t, err
-	}
+// abandon drops a stuck task's plan, if no file that can be found is still away from its
+// old name. An end is then cancelled, and an undo leaves its task applied.
+func (tn *turn) abandon(t Task) error {
+	r, err := tn.resume(t)
 	if err != nil {
+		return err
+	}
+	unlock, err := r.takeOver()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	r.givingUp = true
+	if err := r.recover(); err != nil {
 		astray, surveyErr := r.survey()
 		if surveyErr != nil || slices.ContainsFunc(astray, func(w whereabouts) bool { return w.found }) {
-			return t, errors.Join(err, surveyErr)
+			return errors.Join(err, surveyErr)
 		}
 	}
-	t = r.task
-	t.State, t.Action, t.Phase = t.settled(), "", ""
-	return t, nil
+	if t.settled() == Applied {
+		return r.restore(Applied)
+	}
+	return r.restore(Cancelled)
 }

@@ -2,6 +2,7 @@ package renametask
 
 import (
 	"crypto/rand"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 const (
 	// MaxEntries is the most renames that one task takes, sidecars not counted.
 	MaxEntries = 200_000
+
+	// MaxEntryBytes is the most that the paths of one task's entries may add up to.
+	MaxEntryBytes = 64 << 20
 
 	// Abandoned is how long an open task may go unchanged before it is deleted.
 	// Tasks in every other state are kept.
@@ -29,6 +33,42 @@ const (
 	Stuck     State = "stuck" // a rollback could not finish, and is retried
 )
 
+// Kind is the sort of work that a task does.
+type Kind string
+
+// The kinds of task.
+const (
+	KindFiles  Kind = "files"  // renames files, each within its own folder
+	KindFolder Kind = "folder" // renames or moves one folder
+	KindFiling Kind = "filing" // brings downloads into the library
+)
+
+// Mode is how a filing task brings a download into the library.
+type Mode string
+
+// The modes of filing.
+const (
+	ModeLink Mode = "link" // a hard link, so the download stays and takes no more room
+	ModeMove Mode = "move" // a rename, on one disk
+	ModeCopy Mode = "copy" // a copy, so the download stays and may be on another disk
+)
+
+// MarshalText implements [encoding.TextMarshaler].
+func (m Mode) MarshalText() ([]byte, error) { return []byte(m), nil }
+
+// UnmarshalText reads a mode's name in any letter case. No name is [ModeLink].
+func (m *Mode) UnmarshalText(text []byte) error {
+	switch mode := Mode(strings.ToLower(strings.TrimSpace(string(text)))); mode {
+	case "":
+		*m = ModeLink
+	case ModeLink, ModeMove, ModeCopy:
+		*m = mode
+	default:
+		return refuse(smm.ErrInvalidInput, string(text), "the mode must be link, move or copy")
+	}
+	return nil
+}
+
 // Action is the direction in which a task is run.
 type Action string
 
@@ -44,28 +84,43 @@ type Phase string
 // The phases, in order.
 const (
 	Parking Phase = "parking" // sources whose names are needed move to temporary names
+	Copying Phase = "copying" // in place of parking: copies are written under temporary names
 	Placing Phase = "placing" // folders are made and files move to their destinations
 	Tidying Phase = "tidying" // the task has taken effect; emptied folders are removed
 )
 
-// A Task is a set of renames in one folder, or the rename of one folder.
+// A Task is a set of changes that take effect together or not at all.
 type Task struct {
 	ID    string
 	State State
+	Kind  Kind
+	Mode  Mode // only for filing
 
-	// Folder is the folder that the task works in or, for a folder's rename,
-	// where that folder is now. It follows later renames.
+	// Folder is the folder that the task works in, and that its relative paths start
+	// from. For a folder's rename it is where that folder is now. Like the paths
+	// below, it follows later renames.
 	Folder string
 
 	// Target is set only for a folder's rename: it is the folder's other name,
 	// which ending or undoing the task would give it.
 	Target string
 
-	// Roots are the library folders that hold Folder and Target. A program with
-	// no library of its own confines itself to them.
+	// Folders, if there are any, are the folders that the task works in, and Folder
+	// is only where relative paths start. Filing makes those that are missing.
+	Folders []string
+
+	// Sources are the folders that filing takes its downloads from.
+	Sources []string
+
+	// Roots are the library folders that hold all that the task [Task.Touches]. A
+	// program with no library of its own confines itself to them.
 	Roots []string
 
 	LeaveSidecars bool
+
+	// EpisodeFormat and FilmFormat are the formats, if any, that gave the new names.
+	EpisodeFormat string
+	FilmFormat    string
 
 	Files    int // entries
 	Sidecars int // what followed them, once applied
@@ -73,6 +128,11 @@ type Task struct {
 
 	Created time.Time
 	Updated time.Time
+	Ended   time.Time // when it was applied
+
+	// Batch is equal for the tasks that one command applied; see [Service.InBatch].
+	// For a task that was applied by itself it is the task's ID.
+	Batch string
 
 	// The rest is the service's record of its own progress.
 	Revision int    // grows with every write
@@ -80,14 +140,53 @@ type Task struct {
 	Phase    Phase
 }
 
-// Rename returns the old and new path of a folder's rename, or false for a task
-// that renames files.
-func (t Task) Rename() (smm.Rename, bool) {
-	if t.settled() == Applied {
-		return smm.Rename{From: t.Target, To: t.Folder}, t.Target != ""
+// Touches returns the folders at or below which the task may change something.
+func (t Task) Touches() []string {
+	if t.Target != "" {
+		return []string{t.Folder, t.Target}
 	}
-	return smm.Rename{From: t.Folder, To: t.Target}, t.Target != ""
+	return t.worksIn()
 }
+
+// worksIn is Touches without a folder's other name, where nothing is at present.
+func (t Task) worksIn() []string { return slices.Concat(t.destinations(), t.Sources) }
+
+// destinations are the folders in which ending the task puts its files.
+func (t Task) destinations() []string {
+	if len(t.Folders) > 0 {
+		return t.Folders
+	}
+	return []string{t.Folder}
+}
+
+// Rename returns the old and new path of a folder's rename, or false for a task
+// of another kind.
+func (t Task) Rename() (smm.Rename, bool) {
+	isFolder := t.withKind().Kind == KindFolder
+	if t.settled() == Applied {
+		return smm.Rename{From: t.Target, To: t.Folder}, isFolder
+	}
+	return smm.Rename{From: t.Folder, To: t.Target}, isFolder
+}
+
+// withKind completes a task that was stored before tasks had kinds.
+func (t Task) withKind() Task {
+	switch {
+	case t.Kind != "":
+		return t
+	case t.Target != "":
+		t.Kind = KindFolder
+	default:
+		t.Kind = KindFiles
+	}
+	if t.settled() == Applied && t.Ended.IsZero() {
+		t.Ended, t.Batch = t.Updated, t.ID
+	}
+	return t
+}
+
+// keepsDownloads reports whether the task adds links or copies, and moves nothing.
+func (t Task) keepsDownloads() bool { return t.Mode == ModeLink || t.Mode == ModeCopy }
 
 // settled is the task's state, or the one that it returns to if it is stuck.
 func (t Task) settled() State {
@@ -101,12 +200,12 @@ func (t Task) settled() State {
 }
 
 // unfinished reports whether some of the task's files may be half way.
-func (t Task) unfinished() bool { return t.Phase == Parking || t.Phase == Placing }
+func (t Task) unfinished() bool { return t.Phase != "" && t.Phase != Tidying }
 
 // base is what the task's stored paths are relative to. A folder's rename has
 // nothing that stands still, so its paths are absolute.
 func (t Task) base() base {
-	if t.Target != "" {
+	if t.Kind == KindFolder {
 		return ""
 	}
 	return base(t.Folder)
@@ -114,89 +213,3 @@ func (t Task) base() base {
 
 // newID is short enough to type, and has too many bits to come up twice.
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
-
-// A Plan is everything that one run of a task does. A [Store] keeps it as it is.
-// Its paths are relative to the task's folder with "/" between names, or absolute.
-type Plan struct {
-	Action Action
-	Moves  []Move
-	Park   []smm.Rename // files and emptied folders, to temporary names
-	Make   []string     // missing folders, parents first
-	Remove []string     // emptied folders, children first
-
-	// Bystanders were there before and only look like sidecars of the new names,
-	// so an undo leaves them.
-	Bystanders []string
-
-	// Stranded are the Moves that a rollback left at their destinations.
-	Stranded []int
-
-	// Namesakes are noted by a folder's rename, for its undo.
-	Namesakes []Namesake
-}
-
-// A Namesake is a path in another task that lay under a folder's new name before the
-// folder came there. It meant an earlier folder of that name, or one still to be
-// made, so it stays when the rename is undone.
-type Namesake struct {
-	Task  string
-	State State
-	Index int    // among that task's paths
-	Rest  string // what follows the folder's name
-}
-
-// A Move is one file's way from its old name to its new one.
-type Move struct {
-	From string
-	Via  string // where parking leaves it, or ""
-	To   string
-
-	Kind    smm.Kind
-	Size    int64
-	ModTime int64 // in nanoseconds since 1970
-
-	// Video is 0 for an entry. For a sidecar it is its video's index in Moves, plus one.
-	Video int
-}
-
-func (m Move) matches(info smm.Info) bool {
-	return (m.Kind == smm.Folder) == (info.Kind == smm.Folder) && m.ModTime == info.ModTime.UnixNano() && (m.Kind == smm.Folder || m.Size == info.Size)
-}
-
-// start is where the file is when placing begins.
-func (m Move) start() string {
-	if m.Via != "" {
-		return m.Via
-	}
-	return m.From
-}
-
-// rewrite returns a copy of the plan with every path passed through f.
-func (p Plan) rewrite(f func(string) string) Plan {
-	all := func(paths []string) []string { return mapped(paths, f) }
-	p.Make, p.Remove, p.Bystanders = all(p.Make), all(p.Remove), all(p.Bystanders)
-	p.Park = rewriteRenames(p.Park, f)
-	p.Moves = mapped(p.Moves, func(m Move) Move {
-		m.From, m.To = f(m.From), f(m.To)
-		if m.Via != "" {
-			m.Via = f(m.Via)
-		}
-		return m
-	})
-	return p
-}
-
-func rewriteRenames(renames []smm.Rename, f func(string) string) []smm.Rename {
-	return mapped(renames, func(r smm.Rename) smm.Rename { return smm.Rename{From: f(r.From), To: f(r.To)} })
-}
-
-func mapped[T, U any](in []T, f func(T) U) []U {
-	if len(in) == 0 {
-		return nil
-	}
-	out := make([]U, len(in))
-	for i, v := range in {
-		out[i] = f(v)
-	}
-	return out
-}

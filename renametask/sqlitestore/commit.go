@@ -9,10 +9,13 @@ import (
 )
 
 // putTask keeps a task's seq, and with it its place in the history.
-const putTask = `INSERT INTO tasks (id, state, folder, target, updated, phase, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-	ON CONFLICT (id) DO UPDATE SET (state, folder, target, updated, phase, data) = (?2, ?3, ?4, ?5, ?6, ?7)`
+const putTask = `INSERT INTO tasks (id, state, folder, target, updated, phase, kind, batch, ended, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+	ON CONFLICT (id) DO UPDATE SET (state, folder, target, updated, phase, kind, batch, ended, data) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)`
 
-const clearEntries = "DELETE FROM entries WHERE task = ?"
+const (
+	clearEntries = "DELETE FROM entries WHERE task = ?"
+	clearFolders = "DELETE FROM task_folders WHERE task = (SELECT seq FROM tasks WHERE id = ?)"
+)
 
 // Commit implements [renametask.Store]. Once begun it is not cancelled, so that its
 // outcome is never in doubt for that reason.
@@ -29,6 +32,7 @@ func (s *Store) Commit(ctx context.Context, c renametask.Change) error {
 			return tx.Stmt(st).Exec(args...)
 		}}
 		for _, id := range c.DeleteTasks {
+			w.exec(clearFolders, id)
 			w.exec("DELETE FROM tasks WHERE id = ?", id)
 			w.exec("DELETE FROM plans WHERE task = ?", id)
 			w.exec(clearEntries, id)
@@ -79,7 +83,19 @@ func (w *writer) update(u renametask.Update) {
 }
 
 func (w *writer) putTask(t renametask.Task) {
-	w.exec(putTask, t.ID, string(t.State), []byte(t.Folder), blobOrNull(t.Target), t.Updated.UnixNano(), string(t.Phase), encode(&t, taskFields))
+	folder, spread := []byte(t.Folder), len(t.Folders) > 0 || len(t.Sources) > 0
+	if spread {
+		folder = []byte{}
+	}
+	ended := sql.Null[int64]{V: t.Ended.UnixNano(), Valid: !t.Ended.IsZero()}
+	w.exec(putTask, t.ID, string(t.State), folder, blobOrNull(t.Target), t.Updated.UnixNano(), string(t.Phase), string(t.Kind), t.Batch, ended, encode(&t, taskFields))
+	if !spread {
+		return // and never was
+	}
+	w.exec(clearFolders, t.ID)
+	for _, dir := range t.Touches() {
+		w.exec("INSERT OR IGNORE INTO task_folders SELECT seq, ? FROM tasks WHERE id = ?", []byte(dir), t.ID)
+	}
 }
 
 func (w *writer) addEntries(id string, entries []smm.Rename) {

@@ -88,6 +88,7 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 			}
 			disk.Move("/tv/Show (2019)/old", "")
 
+			must(t, svc.Recover(ctx))
 			for _, task := range []renametask.Task{folder, files} {
 				_, err := svc.Undo(ctx, task.ID, renametask.UndoOptions{})
 				must(t, err)

@@ -83,6 +83,13 @@ func scanTask1(rows *sql.Rows) (t renametask.Task, err error) {
 	if roots.String != "" {
 		t.Roots = strings.Split(roots.String, "\x00")
 	}
+	t.Kind = renametask.KindFiles
+	if t.Target != "" {
+		t.Kind = renametask.KindFolder
+	}
+	if t.State == renametask.Applied || t.Action == renametask.Undo {
+		t.Ended, t.Batch = t.Updated, t.ID
+	}
 	return t, err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 var scanTask = decodeRow(taskFields)
@@ -65,18 +66,26 @@ func selection(q renametask.Query) (table, where string, args []any) {
 		for _, dir := range q.Within {
 			within.atOrBelow("folder", dir)
 		}
+		within.orInTaskFolders()
 		all.add(within.any(), within.args...)
 	}
 	if q.Near != "" {
 		var near condition
-		for _, column := range []string{"folder", "target"} {
-			near.atOrBelow(column, q.Near)
-			for dir := q.Near; dir != filepath.Dir(dir); {
-				dir = filepath.Dir(dir)
-				near.add(column+" = ?", []byte(dir))
-			}
-		}
+		near.related("folder", q.Near)
+		near.orInTaskFolders()
+		near.related("target", q.Near)
 		all.add(near.any(), near.args...)
+	}
+	for _, equal := range [][2]string{{"state", string(q.State)}, {"kind", string(q.Kind)}, {"batch", q.Batch}} {
+		if equal[1] != "" {
+			all.add(equal[0]+" = ?", equal[1])
+		}
+	}
+	if q.Spread {
+		all.add("folder = x''")
+	}
+	if !q.EndedSince.IsZero() {
+		all.add("ended >= ?", q.EndedSince.UnixNano())
 	}
 	if !q.OpenBefore.IsZero() {
 		table = "tasks INDEXED BY tasks_open"
@@ -99,6 +108,19 @@ func (c *condition) add(term string, args ...any) {
 }
 
 func (c *condition) any() string { return "(" + strings.Join(c.terms, " OR ") + ")" }
+
+// orInTaskFolders lets the terms so far, which are about folder, hold for any one of
+// the folders of a task that has several.
+func (c *condition) orInTaskFolders() {
+	c.add("seq IN (SELECT task FROM task_folders WHERE "+c.any()+")", c.args...)
+}
+
+func (c *condition) related(column, dir string) {
+	c.atOrBelow(column, dir)
+	for above := range disk.Ancestors(dir) {
+		c.add(column+" = ?", []byte(above))
+	}
+}
 
 // atOrBelow is one range of an index, from which it leaves out such neighbours as
 // "Show 2", that sort between "Show" and "Show/".

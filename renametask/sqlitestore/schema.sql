@@ -7,16 +7,27 @@ CREATE TABLE tasks (
     seq     INTEGER PRIMARY KEY,
     id      TEXT NOT NULL UNIQUE,
     state   TEXT NOT NULL,
-    folder  BLOB NOT NULL,
+    folder  BLOB NOT NULL,    -- empty if the task has rows in task_folders
     target  BLOB,             -- only for a folder's rename
     updated INTEGER NOT NULL, -- nanoseconds since 1970
     phase   TEXT NOT NULL,
+    kind    TEXT NOT NULL,
+    batch   TEXT NOT NULL,
+    ended   INTEGER,
     data    BLOB NOT NULL
 );
 CREATE INDEX tasks_folder ON tasks (folder);
 CREATE INDEX tasks_target ON tasks (target) WHERE target IS NOT NULL;
 CREATE INDEX tasks_underway ON tasks (seq) WHERE phase != '';
 CREATE INDEX tasks_open ON tasks (updated) WHERE state = 'open';
+
+-- The folders of the tasks that have several.
+CREATE TABLE task_folders (
+    task   INTEGER NOT NULL, -- its seq
+    folder BLOB NOT NULL,
+    PRIMARY KEY (task, folder)
+) WITHOUT ROWID;
+CREATE INDEX task_folders_folder ON task_folders (folder);
 
 -- One row for each call that added or removed entries.
 CREATE TABLE entries (

@@ -18,7 +18,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
@@ -33,13 +32,12 @@ var (
 )
 
 const (
-	fileName = "folderkit.db"
-	lockName = "folderkit.lock"
-
-	lockPoll = 2 * time.Millisecond
+	fileName   = "folderkit.db"
+	lockName   = "folderkit.lock"
+	claimsName = "claims"
 )
 
-// Store is a [renametask.Store] in a folder of its own.
+// Store is a [renametask.ClaimStore] in a folder of its own.
 type Store struct {
 	db    *sql.DB
 	path  string
@@ -48,11 +46,13 @@ type Store struct {
 	turn chan struct{} // the lock among goroutines
 	lock *flock.Flock  // and among processes
 
+	claims claims
+
 	mu         sync.Mutex
 	statements map[string]*sql.Stmt
 }
 
-var _ renametask.Store = (*Store)(nil)
+var _ renametask.ClaimStore = (*Store)(nil)
 
 // Open opens the store in dir. What is missing is made, readable by this user only.
 func Open(ctx context.Context, dir string) (*Store, error) {
@@ -81,6 +81,7 @@ func open(dir string) (*Store, error) {
 	s := &Store{
 		path: filepath.Join(resolved, fileName), lock: flock.New(filepath.Join(resolved, lockName)),
 		turn: make(chan struct{}, 1), statements: map[string]*sql.Stmt{},
+		claims: claims{dir: filepath.Join(resolved, claimsName), own: map[string][]string{}},
 	}
 	for _, dir := range spellings(dir, resolved) {
 		for _, name := range []string{fileName, fileName + "-wal", fileName + "-shm", lockName} {
@@ -135,26 +136,6 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Files implements [renametask.Store].
 func (s *Store) Files() []string { return slices.Clone(s.files) }
-
-// Lock implements [renametask.Store].
-func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	select {
-	case s.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if _, err := s.lock.TryLockContext(ctx, lockPoll); err != nil {
-		<-s.turn
-		return nil, err
-	}
-	return func() {
-		_ = s.lock.Unlock() // fails only on a closed file, which holds no lock
-		<-s.turn
-	}, nil
-}
 
 // statement returns query compiled, which for small reads is most of their cost.
 func (s *Store) statement(query string) (*sql.Stmt, error) {

@@ -22,6 +22,14 @@ func taskFields(r *record, t *renametask.Task) {
 	number(r, 12, &t.Revision)
 	text(r, 13, &t.Action)
 	text(r, 14, &t.Phase)
+	text(r, 15, &t.Kind)
+	text(r, 16, &t.Mode)
+	list(r, 17, &t.Folders, textValue)
+	list(r, 18, &t.Sources, textValue)
+	moment(r, 19, &t.Ended)
+	text(r, 20, &t.Batch)
+	text(r, 21, &t.EpisodeFormat)
+	text(r, 22, &t.FilmFormat)
 }
 
 func entriesFields(r *record, entries *[]smm.Rename) {
@@ -42,6 +50,15 @@ func planFields(r *record, p *renametask.Plan) {
 	list(r, 6, &p.Bystanders, textValue)
 	list(r, 7, &p.Stranded, numberValue)
 	list(r, 8, &p.Namesakes, whole(namesakeFields))
+	list(r, 9, &p.Access, whole(accessFields))
+	list(r, 10, &p.Occupied, textValue)
+}
+
+func accessFields(r *record, a *renametask.FolderAccess) {
+	text(r, 1, &a.Path)
+	number(r, 2, &a.Access.Mode)
+	number(r, 3, &a.Access.Owner)
+	number(r, 4, &a.Access.Group)
 }
 
 func moveFields(r *record, m *renametask.Move) {
@@ -52,6 +69,10 @@ func moveFields(r *record, m *renametask.Move) {
 	number(r, 5, &m.Size)
 	number(r, 6, &m.ModTime)
 	number(r, 7, &m.Video)
+	number(r, 8, &m.Number)
+	number(r, 9, &m.Birth)
+	number(r, 10, &m.ToTime)
+	yesNo(r, 11, &m.Spare)
 }
 
 func namesakeFields(r *record, n *renametask.Namesake) {

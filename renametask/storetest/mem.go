@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
@@ -19,6 +20,7 @@ type Mem struct {
 	turn chan struct{}
 
 	mu       sync.Mutex
+	claims   map[*[]string]bool
 	order    []string // task IDs, oldest first
 	tasks    map[string]*record
 	metadata map[string]smm.Metadata
@@ -30,11 +32,11 @@ type record struct {
 	plans   map[renametask.Action]renametask.Plan
 }
 
-var _ renametask.Store = (*Mem)(nil)
+var _ renametask.ClaimStore = (*Mem)(nil)
 
 // NewMem returns an empty store.
 func NewMem() *Mem {
-	return &Mem{turn: make(chan struct{}, 1), tasks: map[string]*record{}, metadata: map[string]smm.Metadata{}}
+	return &Mem{turn: make(chan struct{}, 1), claims: map[*[]string]bool{}, tasks: map[string]*record{}, metadata: map[string]smm.Metadata{}}
 }
 
 // Files implements [renametask.Store]. There are none.
@@ -42,6 +44,46 @@ func (m *Mem) Files() []string { return nil }
 
 // Lock implements [renametask.Store].
 func (m *Mem) Lock(ctx context.Context) (unlock func(), err error) {
+	for {
+		unlock, err := m.LockCommits(ctx)
+		if err != nil {
+			return nil, err
+		}
+		m.mu.Lock()
+		free := len(m.claims) == 0
+		m.mu.Unlock()
+		if free {
+			return unlock, nil
+		}
+		unlock()
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// TryClaim implements [renametask.ClaimStore].
+func (m *Mem) TryClaim(ctx context.Context, folders []string) (release func(), ok bool, err error) {
+	unlock, err := m.LockCommits(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	defer unlock()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for held := range m.claims {
+		if renametask.Overlap(*held, folders) {
+			return nil, false, nil
+		}
+	}
+	m.claims[&folders] = true
+	return func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		delete(m.claims, &folders)
+	}, true, nil
+}
+
+// LockCommits implements [renametask.ClaimStore].
+func (m *Mem) LockCommits(ctx context.Context) (unlock func(), err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -70,10 +112,12 @@ func (m *Mem) Commit(_ context.Context, c renametask.Change) error {
 			r = &record{plans: map[renametask.Action]renametask.Plan{}}
 			m.tasks[u.Task.ID], m.order = r, append(m.order, u.Task.ID)
 		}
-		if r.task = cloneTask(u.Task); u.ClearEntries {
+		r.task = cloneTask(u.Task)
+		if u.ClearEntries {
 			r.entries = nil
 		}
-		if r.entries = append(r.entries, u.AddEntries...); u.Plan != nil {
+		r.entries = append(r.entries, u.AddEntries...)
+		if u.Plan != nil {
 			r.plans[u.Plan.Action] = clonePlan(*u.Plan)
 		}
 	}
@@ -167,13 +211,14 @@ func (m *Mem) Recognized(_ context.Context, dir string) ([]smm.MediaFolder, erro
 }
 
 func cloneTask(t renametask.Task) renametask.Task {
-	t.Roots = slices.Clone(t.Roots)
+	t.Roots, t.Folders, t.Sources = slices.Clone(t.Roots), slices.Clone(t.Folders), slices.Clone(t.Sources)
 	return t
 }
 
 func clonePlan(p renametask.Plan) renametask.Plan {
 	p.Moves, p.Park, p.Make, p.Remove = slices.Clone(p.Moves), slices.Clone(p.Park), slices.Clone(p.Make), slices.Clone(p.Remove)
 	p.Bystanders, p.Stranded, p.Namesakes = slices.Clone(p.Bystanders), slices.Clone(p.Stranded), slices.Clone(p.Namesakes)
+	p.Access, p.Occupied = slices.Clone(p.Access), slices.Clone(p.Occupied)
 	return p
 }
 
