@@ -205,11 +205,11 @@ func firstVideo(view *disk.View, dir string, depth int) (video string, described
 }
 
 func (c *census) isOwn(title string) bool {
-	return !c.general && medianame.SameTitle(title, c.name.Title)
+	return !c.general && (medianame.SameTitle(title, c.name.Title) || identify.GoesBy(title, c.name.Title, nil))
 }
 
 func (c *census) isHeap() bool {
-	loose, commonest := c.looseEpisodes+c.looseFilms, 0
+	loose, films, commonest := c.looseEpisodes+c.looseFilms, c.looseFilms+c.filmFolders, 0
 	for _, n := range c.titles {
 		commonest = max(commonest, n)
 	}
@@ -218,7 +218,9 @@ func (c *census) isHeap() bool {
 		return false
 	case isInboxName(c.name.Title):
 		return len(c.titles)+c.shows+c.filmFolders > 1
-	case loose <= c.shows+c.likelyShows, 4*c.looseEpisodes < c.looseFilms+c.filmFolders: // a few strays
+	case loose <= c.shows+c.likelyShows, 3*c.looseEpisodes < films: // a few strays
+		return false
+	case isFilmsName(c.name.Title) && c.looseEpisodes < films:
 		return false
 	case c.general:
 		return len(c.titles) > 1
@@ -260,6 +262,10 @@ func isHidden(name string) bool {
 // isInboxName reports whether people give this name to a folder where downloads arrive.
 func isInboxName(name string) bool {
 	return slices.Contains([]string{"downloads", "download", "torrents", "incoming", "complete", "completed", "unsorted"}, medianame.Key(name))
+}
+
+func isFilmsName(name string) bool {
+	return slices.Contains([]string{"movies", "films"}, medianame.Key(name))
 }
 
 func mapped[T, U any](in []T, f func(T) U) []U {
