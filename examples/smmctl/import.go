@@ -6,18 +6,17 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/folderkit/folderkit/examples/internal/state"
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/appcache"
 	"github.com/folderkit/folderkit/smm/osfs"
 )
 
 func importCache(ctx context.Context, c *console, args []string) error {
-	h, dirs, err := c.commandLine("import", "DIR", "Recognizes the folders that the SMM desktop app knows, with its titles and episodes.\nDIR is only read. It is "+appcache.Places+".").open(ctx, args)
+	line := c.commandLine("import", "DIR", "Recognizes the folders that the SMM desktop app knows, with its titles and episodes.\nDIR is only read. It is "+appcache.Places+".")
+	dirs, err := line.parse(args)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
 	dir, err := new(osfs.FS).Resolve(dirs[0])
 	if err != nil {
 		return err
@@ -26,6 +25,11 @@ func importCache(ctx context.Context, c *console, args []string) error {
 	if err != nil {
 		return err
 	}
+	h, err := line.open(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer h.close()
 	var imported, gone, failed int
 	for i, file := range files {
 		switch m, err := h.importFile(ctx, file); {
@@ -42,7 +46,7 @@ func importCache(ctx context.Context, c *console, args []string) error {
 			failed++
 			c.fail(fmt.Errorf("%s: %w", smm.Quote(file), err))
 		}
-		c.progress("folders", i+1, len(files))
+		c.bar.folders(i+1, len(files))
 	}
 	c.line("Imported %s; %d not found; %d failed.", count(imported, "folder"), gone, failed)
 	if failed > 0 {
@@ -56,7 +60,7 @@ func (h *history) importFile(ctx context.Context, file string) (smm.Metadata, er
 	if err != nil {
 		return smm.Metadata{}, err
 	}
-	svc, err := state.NewService(h.Store, folder)
+	svc, err := h.service(folder)
 	if err != nil {
 		return smm.Metadata{}, err
 	}

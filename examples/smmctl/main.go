@@ -1,5 +1,6 @@
-// Smmctl tidies media folders, and reviews and reverses an assistant's renames,
-// with no assistant. It shares its state with a running smm-mcp.
+// Smmctl tidies media folders, files new downloads, and reviews and reverses an
+// assistant's renames, with no assistant. It shares its state with a running smm-mcp.
+// It holds only flags and printing: the work is package renametask's.
 //
 // It exits with 0 if everything was done, 1 if anything failed, and 2 if the
 // command line is wrong.
@@ -10,11 +11,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/folderkit/folderkit/examples/internal/version"
@@ -23,17 +23,28 @@ import (
 const usage = `Usage: smmctl COMMAND [flags] ARG...
 
 Commands:
-  tidy DIR...    show the names that media servers expect; -apply gives them
+  tidy DIR...    rename a library, shows or films as media servers expect
+  file PATH...   put finished downloads into the library
+  report DIR...  list missing episodes and duplicates
+  undo ID...     take applied tasks back; -last takes back the latest command
   tasks [DIR]    list tasks, newest first
   show ID        print what a task would do, or did
   apply ID       carry an open task out
-  undo ID...     move the files of applied tasks back
   cancel ID...   close open tasks, moving nothing
   import DIR     recognize the folders that the SMM desktop app knows
   parse          print how the paths on standard input are read
 
-"smmctl COMMAND -h" lists a command's flags, and "smmctl -version" prints the version.
+tidy and file only show what they would do, until you add -apply:
+  smmctl tidy ~/TV
+  smmctl file -tv ~/TV -movies ~/Films ~/Downloads
+
+"smmctl COMMAND -h" lists a command's flags. "smmctl -version" is the version.
 `
+
+var commands = map[string]func(context.Context, *console, []string) error{
+	"tidy": tidy, "file": file, "report": report, "undo": undo,
+	"tasks": tasks, "show": show, "apply": apply, "cancel": cancel, "import": importCache,
+}
 
 var (
 	// errReported ends a command whose failures have been printed as they came.
@@ -41,40 +52,46 @@ var (
 	errUsage    = errors.New("usage")
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	c := newConsole()
+	code := c.exitCode(run(c, os.Args[1:]))
+	c.flush()
+	os.Exit(code)
+}
 
-func run(args []string) int {
-	c := newConsole(os.Stdout, os.Stderr)
-	defer c.flush()
+func run(c *console, args []string) (err error) {
+	if runtime.GOOS == "windows" {
+		if args, err = mendQuotes(args); err != nil {
+			c.fail(err)
+			return errUsage
+		}
+	}
 	if len(args) == 0 {
 		fmt.Fprint(os.Stderr, usage)
-		return 2
-	}
-	commands := map[string]func(context.Context, *console, []string) error{
-		"tidy": tidy, "tasks": tasks, "show": show, "apply": apply, "undo": undo, "cancel": cancel, "import": importCache,
+		return errUsage
 	}
 	name, args := args[0], args[1:]
 	switch {
 	case name == "help" && len(args) == 1:
-		return run([]string{args[0], "-h"})
+		return run(c, []string{args[0], "-h"})
 	case slices.Contains([]string{"help", "-h", "-help", "--help"}, name):
 		fmt.Fprint(c.out, usage)
-		return 0
+		return nil
 	case name == "-version" || name == "--version":
 		fmt.Fprintln(c.out, "smmctl", version.String())
-		return 0
+		return nil
 	case name == "parse":
-		return c.exitCode(parse(args, os.Stdin, os.Stdout, os.Stderr))
+		return parse(args, os.Stdin, os.Stdout, os.Stderr)
 	case commands[name] == nil:
 		fmt.Fprintf(os.Stderr, "smmctl: unknown command %q\n\n%s", name, usage)
-		return 2
+		return errUsage
 	}
-	// A signal only cancels ctx, which a rename that has begun does not heed. Nor may
+	// A signal only cancels ctx, so that a task is finished or rolled back. Nor may
 	// a closed pipe, as in "smmctl tidy -apply … | head", end the process in one.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	signal.Ignore(syscall.SIGPIPE)
-	return c.exitCode(commands[name](ctx, c, args))
+	return commands[name](ctx, c, args)
 }
 
 func (c *console) exitCode(err error) int {
@@ -87,49 +104,4 @@ func (c *console) exitCode(err error) int {
 		c.fail(err)
 	}
 	return 1
-}
-
-// A commandLine is one command's flags and arguments.
-type commandLine struct {
-	*flag.FlagSet
-	console         *console
-	operands, about string
-}
-
-// commandLine takes the arguments as usage spells them: "ID", "ID..." or "[DIR]".
-func (c *console) commandLine(name, operands, about string) *commandLine {
-	flags := flag.NewFlagSet(name, flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	return &commandLine{FlagSet: flags, console: c, operands: operands, about: about}
-}
-
-// parse returns the arguments, among which flags may stand anywhere before a "--".
-func (l *commandLine) parse(args []string) (operands []string, err error) {
-	for len(args) > 0 {
-		if err := l.Parse(args); errors.Is(err, flag.ErrHelp) {
-			fmt.Fprintf(l.console.out, "Usage: smmctl %s [flags] %s\n\n%s\n\n", l.Name(), l.operands, l.about)
-			l.SetOutput(l.console.out)
-			l.PrintDefaults()
-			return nil, err
-		} else if err != nil {
-			return nil, l.refuse(err.Error())
-		}
-		rest, take := l.Args(), min(l.NArg(), 1)
-		if used := len(args) - len(rest); used > 0 && args[used-1] == "--" {
-			take = len(rest)
-		}
-		operands, args = append(operands, rest[:take]...), rest[take:]
-	}
-	switch {
-	case len(operands) == 0 && !strings.HasPrefix(l.operands, "["), slices.Contains(operands, ""):
-		return nil, l.refuse("it needs " + l.operands)
-	case len(operands) > 1 && !strings.HasSuffix(l.operands, "..."):
-		return nil, l.refuse("it takes one " + strings.Trim(l.operands, "[]"))
-	}
-	return operands, nil
-}
-
-func (l *commandLine) refuse(why string) error {
-	l.console.warn(fmt.Sprintf("%s: %s; see \"smmctl %s -h\"", l.Name(), why, l.Name()))
-	return errUsage
 }

@@ -107,31 +107,41 @@ func TestCommandLine(t *testing.T) {
 		code int
 		word string
 	}{
-		"":                        {2, "Commands:"},
-		"-h":                      {0, "Commands:"},
-		"-version":                {0, "smmctl "},
-		"help undo":               {0, "-skip-missing"},
-		"tidy -h":                 {0, "-apply"},
-		"parse -h":                {0, "-kind"},
-		"parse -kind song":        {2, "episode or movie"},
-		"rename":                  {2, "unknown command"},
-		"tidy":                    {2, "it needs DIR"},
-		"tidy -force a":           {2, "-force"},
-		"tidy -naming emby a":     {2, "plex, jellyfin or kodi"},
-		"tidy -type series a":     {2, "tvshow"},
-		"tidy -seasons 12,none a": {2, "commas"},
-		"tidy -title Show a b":    {2, "one DIR"},
-		"show a b":                {2, "one ID"},
-		"show nothing":            {1, "task not found"},
-		"undo -- -h":              {1, "task not found"},
-		"tidy nowhere":            {1, "folder not found"},
-		"import nowhere":          {1, "SMM app's folder"},
-		"tasks":                   {0, "No tasks."},
+		"":                             {2, "Commands:"},
+		"-h":                           {0, "Commands:"},
+		"-version":                     {0, "smmctl "},
+		"help undo":                    {0, "-skip-missing"},
+		"tidy -h":                      {0, "-apply"},
+		"parse -h":                     {0, "-kind"},
+		"parse -kind song":             {2, "episode or movie"},
+		"rename":                       {2, "unknown command"},
+		"tidy":                         {2, "it needs DIR"},
+		"tidy -force a":                {2, "-force"},
+		"tidy -naming emby a":          {2, "plex, jellyfin or kodi"},
+		"tidy -type series a":          {2, "tvshow"},
+		"tidy -seasons 12,none a":      {2, "commas"},
+		"tidy -title Show a b":         {2, "one DIR"},
+		"tidy -id 123 a":               {2, "tvmaze"},
+		"tidy -catalog tmdb .":         {2, "tvmaze"},
+		"tidy -film-format {Colour} a": {2, "{Colour}"},
+		"tidy nowhere/*":               {1, "nothing matches"},
+		"file a":                       {2, "-tv"},
+		"file -tv . -mode symlink a":   {2, "link, move or copy"},
+		"file -tv . -settle -1s a":     {2, "negative"},
+		"file -tv nowhere .":           {1, "folder not found"},
+		"undo":                         {2, "either ID or -last"},
+		"undo -last a":                 {2, "either ID or -last"},
+		"show a b":                     {2, "one ID"},
+		"show nothing":                 {1, "task not found"},
+		"undo -- -h":                   {1, "task not found"},
+		"tidy nowhere":                 {1, "folder not found"},
+		"import nowhere":               {1, "SMM app's folder"},
+		"tasks":                        {0, "No tasks."},
 	} {
 		t.Run(line, func(t *testing.T) {
 			dir := t.TempDir()
 			cmd := exec.Command(mcptest.Build(t, "smmctl"), strings.Fields(line)...)
-			cmd.Dir, cmd.Env = dir, append(os.Environ(), "HOME="+dir, "XDG_DATA_HOME="+dir, "LOCALAPPDATA="+dir)
+			cmd.Dir, cmd.Env = dir, append(os.Environ(), "HOME="+dir, "XDG_DATA_HOME="+dir, "LOCALAPPDATA="+dir, "USERPROFILE="+dir)
 			var stdout, stderr bytes.Buffer
 			cmd.Stdout, cmd.Stderr = &stdout, &stderr
 			_ = cmd.Run()

@@ -2,82 +2,90 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
 )
 
-// report prints nothing for a folder that is tidy, so that the others stand out.
-func (t *tidier) report(dir string, o outcome) {
-	if o.err != nil {
-		o.newName = ""
+const aboutReport = `Lists the episodes that are missing, and the episodes and films that have several files.
+It changes nothing. Without -catalog it can see only the gaps inside a season.`
+
+func report(ctx context.Context, c *console, args []string) error {
+	var exclude []string
+	line := c.commandLine("report", "DIR...", aboutReport)
+	line.scanFlags(&exclude)
+	args, err := line.parse(args)
+	if err != nil {
+		return err
 	}
-	changes := len(o.renames) > 0 || o.newName != ""
-	if changes || len(o.skipped) > 0 {
-		t.console.line("%s  [%s]", dir, describe(o.metadata))
-		slices.SortFunc(o.renames, func(a, b smm.Rename) int { return strings.Compare(a.To, b.To) })
-		if o.newName != "" {
-			o.renames = append(o.renames, smm.Rename{From: "(the folder)", To: o.newName})
-			t.files--
-		}
-		for i, s := range o.skipped {
-			o.skipped[i].Reason = commandWords.Replace(s.Reason)
-		}
-		t.console.renames(o.renames, o.skipped)
-		t.console.line("")
+	dirs, lost, err := c.folders(args)
+	if err != nil {
+		return err
 	}
-	t.files, t.skipped = t.files+len(o.renames), t.skipped+len(o.skipped)
-	named, _ := errors.AsType[*smm.Error](o.err)
-	switch {
-	case errors.Is(o.err, context.Canceled):
-	case named != nil && named.Subject == dir:
-		t.refuse(o.err)
-	case o.err != nil:
-		t.refuse(fmt.Errorf("%s: %w", smm.Quote(dir), o.err))
-	case changes:
-		t.changed++
-	default:
-		t.unchanged++
+	h, err := line.open(ctx, false)
+	if err != nil {
+		return err
 	}
+	defer h.close()
+	svc, err := h.service(parents(dirs)...)
+	if err != nil {
+		return err
+	}
+	plans, err := svc.Report(ctx, dirs, exclude)
+	if err != nil {
+		return err
+	}
+	plans = append(plans, lost...)
+	if c.json {
+		c.printJSON(reportJSON(plans))
+		c.failures(plans)
+	} else {
+		c.report(plans)
+	}
+	if slices.ContainsFunc(plans, func(p smm.FolderPlan) bool { return p.Err != nil }) {
+		return errReported
+	}
+	return nil
 }
 
-func describe(m smm.Metadata) string {
-	if m.Type == smm.Movies {
-		return "loose films"
+func (c *console) report(plans []smm.FolderPlan) {
+	var folders, incomplete, duplicated int
+	var lookups lookupList
+	for p := range eachFolder(plans) {
+		lookups.add(p.Metadata, p.Lookup)
+		if p.Err == nil && p.Metadata.Type != smm.TVShows {
+			folders++
+		}
+		missing, duplicates, unread := p.Metadata.Missing(), p.Metadata.Duplicates(), unreadable(p)
+		if len(missing)+len(duplicates)+len(unread) == 0 {
+			continue
+		}
+		c.heading(p.Metadata.Folder, describe(p.Metadata))
+		if len(missing) > 0 {
+			c.print(indent, span{"missing: ", attention}, span{text: strings.Join(missing, ", ")})
+			incomplete++
+		}
+		for _, d := range duplicates {
+			c.print(indent, span{"duplicate: ", attention}, span{text: d.What})
+			for _, path := range d.Paths {
+				c.print(2*indent, span{text: path})
+			}
+		}
+		for _, s := range unread {
+			c.print(indent, span{"not read: ", attention}, span{text: s.Path + ": " + explainSkip(s)})
+		}
+		duplicated += len(duplicates)
+		c.line("")
 	}
-	text := string(m.Type) + ": " + m.Title
-	if m.Year != 0 {
-		text += ", " + strconv.Itoa(m.Year)
-	}
-	return text
+	c.lookups(lookups)
+	c.failures(plans)
+	totals := fmt.Sprintf("Looked at %s: %d with missing episodes; %s.", count(folders, "folder"), incomplete, count(duplicated, "duplicate"))
+	c.print(0, span{totals, strong})
 }
 
-func (t *tidier) summarize() {
-	parts := []string{"Nothing to rename"}
-	if t.changed+t.files > 0 {
-		verb := "Would rename"
-		if t.apply {
-			verb = "Renamed"
-		}
-		parts[0] = fmt.Sprintf("%s %s in %s", verb, count(t.files, "file"), count(t.changed, "folder"))
-	}
-	if t.skipped > 0 {
-		parts = append(parts, strconv.Itoa(t.skipped)+" skipped")
-	}
-	if t.unchanged > 0 && t.changed+t.unchanged+t.failed > 1 {
-		parts = append(parts, count(t.unchanged, "folder")+" unchanged")
-	}
-	if t.failed > 0 {
-		parts = append(parts, count(t.failed, "folder")+" failed")
-	}
-	t.console.line("%s.", strings.Join(parts, "; "))
-	if slices.Reverse(t.tasks); len(t.tasks) > 0 {
-		t.console.line("To undo: %s", command("undo", t.dir, t.tasks...))
-	} else if t.changed+t.files > 0 {
-		t.console.line("Nothing was changed. Add -apply to rename.")
-	}
+// unreadable returns the folders about which a report can say nothing.
+func unreadable(p *smm.FolderPlan) []smm.Skip {
+	return slices.DeleteFunc(slices.Clone(p.Skipped), func(s smm.Skip) bool { return s.Code != smm.SkipUnreadable })
 }

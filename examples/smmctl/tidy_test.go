@@ -3,10 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -40,6 +37,7 @@ Nothing was changed. Add -apply to rename.
 func TestJellyfinEditionsFollowTheFolderInOneRun(t *testing.T) {
 	h := newHome(t, "Tide (1999) {tmdb-7}/Tide.1999.Extended.mkv")
 	want := "Tide (1999) [tmdbid-7] - Extended.mkv"
+	h.says(h.run(0, "tidy", "-rename-folder", "-naming", "jellyfin", "Tide (1999) {tmdb-7}"), want)
 	h.says(h.run(0, "tidy", "-apply", "-rename-folder", "-naming", "jellyfin", "Tide (1999) {tmdb-7}"), want, "Renamed 1 file in")
 	h.holds(smmtest.Tree{"Tide (1999) [tmdbid-7]/" + want: "Tide (1999) {tmdb-7}/Tide.1999.Extended.mkv"})
 }
@@ -77,43 +75,43 @@ func TestTwoFoldersThatWantOneName(t *testing.T) {
 
 func TestTidyWithSeasonsAndNaming(t *testing.T) {
 	h := newHome(t, "Show/[Grp] Show - 13-14.mkv")
-	h.says(h.run(0, "tidy", "Show"), "skipped", "-seasons")
+	h.says(h.run(0, "tidy", "Show"), "skipped")
 	h.run(0, "tidy", "-apply", "-seasons", "12,12", "-naming", "kodi", "Show")
 	h.holds(smmtest.Tree{"Show/Season 02/Show - S02E01E02.mkv": "Show/[Grp] Show - 13-14.mkv"})
 }
 
-func TestPrintable(t *testing.T) {
-	for text, want := range map[string]string{
-		"Amélie 第3話 👩‍🚀": "Amélie 第3話 👩‍🚀",
-		"a\x1b[2J\r\nb":  `a\x1b[2J\r\nb`,
-		"\u009b\u202e":   `\u009b\u202e`,
-		"caf\xe9":        `caf\xe9`,
-	} {
-		if got := printable(text); got != want {
-			t.Errorf("printable(%q) = %q, want %q", text, got, want)
-		}
+func TestAWholeLibraryIsOneTaskAndUndoLastGoesBackACommandAtATime(t *testing.T) {
+	h := newHome(t, "Ebb/Ebb.S01E01.mkv", "Flow/Flow.S02E01.mkv", "Fog/Fog.S01E01.mkv", "Gale/Gale.S01E01.mkv")
+	first := h.read(h.root)
+	if ids := h.undoIDs(h.run(0, "tidy", "-apply", "-exclude", "Fog", "-exclude", "Ga*", ".")); len(ids) != 1 {
+		t.Errorf("the library took the tasks %q", ids)
 	}
+	second := smmtest.Tree{
+		"Ebb/Season 01/Ebb - S01E01.mkv": "Ebb/Ebb.S01E01.mkv", "Flow/Season 02/Flow - S02E01.mkv": "Flow/Flow.S02E01.mkv",
+		"Fog/Fog.S01E01.mkv": "Fog/Fog.S01E01.mkv", "Gale/Gale.S01E01.mkv": "Gale/Gale.S01E01.mkv",
+	}
+	h.holds(second)
+	h.says(h.run(0, "tidy", "-apply", "*"), "Renamed 2 files in 2 folders; 2 folders unchanged.")
+	h.run(0, "undo", "-last")
+	h.holds(second)
+	h.run(0, "undo", "-last")
+	h.holds(first)
+	h.says(h.run(1, "undo", "-last"), "nothing to undo")
 }
 
-func TestProgressBarIsOnlyForLongWorkOnATerminal(t *testing.T) {
-	for _, c := range []struct{ terminal, long, want bool }{{true, true, true}, {true, false, false}, {false, true, false}} {
-		synctest.Test(t, func(t *testing.T) {
-			screen, err := os.Create(filepath.Join(t.TempDir(), "screen"))
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer screen.Close()
-			console := newConsole(screen, screen)
-			if console.terminal = c.terminal; c.long {
-				time.Sleep(patience)
-			}
-			console.progress("files", 1, 2)
-			console.line("done")
-			console.flush()
-			shown, _ := os.ReadFile(screen.Name())
-			if bar := strings.Contains(string(shown), "] 1 of 2 files\r "); bar != c.want || !strings.HasSuffix(string(shown), "done\n") {
-				t.Errorf("%+v: %q", c, shown)
-			}
-		})
+func TestReport(t *testing.T) {
+	h := newHome(t, "Ebb/Ebb.S01E01.mkv", "Ebb/Ebb.S01E05.720p.mkv", "Ebb/Ebb.S01E05.1080p.mkv", "Flow/Flow.S01E01.mkv")
+	before := h.read(h.root)
+	want := filepath.Join(h.root, "Ebb") + `  [tvshow: Ebb]
+  missing: S01E02-E04
+  duplicate: S01E05
+    Ebb.S01E05.1080p.mkv
+    Ebb.S01E05.720p.mkv
+
+Looked at 2 folders: 1 with missing episodes; 1 duplicate.
+`
+	if diff := cmp.Diff(want, h.run(0, "report", ".")); diff != "" {
+		t.Errorf("output (-want +got):\n%s", diff)
 	}
+	h.holds(before)
 }

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/folderkit/folderkit/renametask"
+	"github.com/folderkit/folderkit/smm"
+)
+
+// remedies words the library's next steps for a person at a terminal. An empty one
+// is a step that only an assistant can take.
+var remedies = map[smm.Remedy]string{
+	smm.ListFolders:       "",
+	smm.RemedyAlias:       "if it does belong here, tidy this show's or film's folder with -alias and that title",
+	smm.RemedySeasons:     "tidy the show's folder with -seasons and each season's length, as in -seasons 12,13, or with -catalog tvmaze",
+	smm.RemedyTitle:       "tidy its folder with -title and -year",
+	smm.RemedyType:        "say what it holds with -type",
+	smm.RemedyFile:        `"smmctl file -tv DIR -movies DIR PATH" puts downloads into a library`,
+	smm.RemedyTVFolder:    "give the shows' folder with -tv",
+	smm.RemedyMovieFolder: "give the films' folder with -movies",
+	smm.RemedyFolderAlias: `to say where it belongs, run "smmctl tidy -apply -alias TITLE DIR" with its title and that folder of the library`,
+	smm.RemedyRecognize:   `"smmctl tidy -apply DIR" recognizes it`,
+	smm.RemedySettle:      "if it has finished, add -settle 0",
+
+	renametask.ListTasks:         `"smmctl tasks" lists the IDs; give it the -state of the program that made the task`,
+	renametask.ShowTask:          `"smmctl show ID" says where each file is`,
+	renametask.AddEntry:          `have the assistant add files to it, or close it with "smmctl cancel ID"`,
+	renametask.CheckEntries:      `"smmctl show ID" lists its files, and "smmctl cancel ID" closes it`,
+	renametask.UseFolderRename:   "",
+	renametask.UseFileTask:       "",
+	renametask.SkipMissing:       "add -skip-missing to undo the rest",
+	renametask.RecoverElsewhere:  `"smmctl tasks" recovers it`,
+	renametask.RemedyRecover:     `wait for it, or recover it with "smmctl tasks"`,
+	renametask.DeclareSoleWriter: "if nothing else writes there, add -sole-writer",
+	renametask.UseCopy:           "file it with -mode copy",
+	renametask.UseMoveOrCopy:     "file it with -mode move or -mode copy",
+	renametask.UseLinkOrMove:     "on the download's own disk, -mode link and -mode move take no room",
+}
+
+func explainSkip(s smm.Skip) string {
+	if step := remedies[s.Remedy]; step != "" {
+		return s.Reason + "; " + step
+	}
+	return s.Reason
+}
+
+// explain returns an error's text, and each next step once. It returns "" for nil.
+func explain(err error) string {
+	if err == nil {
+		return ""
+	}
+	text, joint := err.Error(), "; "
+	if strings.Contains(text, "\n") {
+		joint = "\n"
+	}
+	return strings.Join(appendSteps([]string{text}, err), joint)
+}
+
+func appendSteps(steps []string, err error) []string {
+	if several, ok := errors.AsType[severalErrors](err); ok {
+		for _, err := range several.Unwrap() {
+			steps = appendSteps(steps, err)
+		}
+	}
+	if e, ok := errors.AsType[*smm.Error](err); ok && remedies[e.Remedy] != "" && !slices.Contains(steps, remedies[e.Remedy]) {
+		steps = append(steps, remedies[e.Remedy])
+	}
+	return steps
+}
+
+// severalErrors is such as a [renametask.ConflictError], each of whose errors has its own remedy.
+type severalErrors interface {
+	error
+	Unwrap() []error
+}
