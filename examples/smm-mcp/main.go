@@ -13,6 +13,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/server"
@@ -91,6 +92,9 @@ func checkFolders(folders []string) (problem string) {
 }
 
 func run(ctx context.Context, transport *mcpserve.Flags, c config) error {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(mcpserve.MemoryLimit)
+	}
 	log := transport.Logger()
 	store, err := state.OpenStore(ctx, c.stateDir)
 	if err != nil {

@@ -26,6 +26,12 @@ import (
 	"github.com/folderkit/folderkit/mcpadapter/internal/admission"
 )
 
+// MemoryLimit is the value for [runtime/debug.SetMemoryLimit] that keeps a server
+// with nothing else to do under 1 GB. The budget bounds the memory in use, but with no
+// limit the collector lets the heap grow to twice that. It is the host's to set, since
+// it governs the whole process.
+const MemoryLimit = 700 << 20
+
 // An Option changes how a server is served.
 type Option func(*settings)
 

@@ -66,7 +66,7 @@ func build(name string) (string, error) {
 	}
 	path := filepath.Join(binDir, file)
 	args := []string{"build", "-buildvcs=false", "-o", path}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if Race() {
 		args = append(args, "-race")
 	}
 	cmd := exec.Command("go", append(args, "github.com/folderkit/folderkit/examples/"+name)...)
@@ -75,6 +75,12 @@ func build(name string) (string, error) {
 		return "", fmt.Errorf("building %s: %w\n%s", name, err, out)
 	}
 	return path, nil
+}
+
+// Race reports whether the tests, and so the programs, have the race detector.
+func Race() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // A test may change its folder or HOME, which would move the go command's
