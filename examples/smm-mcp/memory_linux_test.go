@@ -63,11 +63,11 @@ func TestARefusedRequestCostsLessThanItsSize(t *testing.T) {
 	wantPeakUnder(t, w.Process, 100)
 }
 
-// largestShow makes the files of the largest task, with paths that about fill a message.
+// largestShow makes the files of the largest task, with paths as long as it may have.
 func (l *library) largestShow() (renames string) {
 	l.t.Helper()
 	var list strings.Builder
-	long := strings.Repeat("long ", 29)
+	long := strings.Repeat("long ", 14)
 	for i := range largestTask {
 		folder := fmt.Sprintf("%s%03d/", long, i/1000)
 		if i%1000 == 0 {
