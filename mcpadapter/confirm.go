@@ -118,18 +118,7 @@ func isYes(answer *mcp.ElicitationResult) bool {
 // form quotes every name, so that none can pass for a line of the question.
 func (c *confirmer) form(p Pending) mcp.ElicitationParams {
 	var text strings.Builder
-	verb := "Rename"
-	if p.Action == renametask.Undo {
-		verb = "Undo: move back"
-	}
-	switch _, isFolder := p.Task.Rename(); {
-	case isFolder:
-		fmt.Fprintf(&text, "%s this folder?\n", verb)
-	case len(p.Renames) == 1:
-		fmt.Fprintf(&text, "%s this file in %s?\n", verb, smm.Quote(p.Task.Folder))
-	default:
-		fmt.Fprintf(&text, "%s these %d files in %s?\n", verb, len(p.Renames), smm.Quote(p.Task.Folder))
-	}
+	text.WriteString(heading(p.Preview) + "\n")
 	for i, r := range p.Renames {
 		if text.Len() > planBytes {
 			fmt.Fprintf(&text, "\n\nand %d more, which a yes also approves.%s", len(p.Renames)-i, c.advice(p))
@@ -138,4 +127,27 @@ func (c *confirmer) form(p Pending) mcp.ElicitationParams {
 		fmt.Fprintf(&text, "\n%s → %s", smm.Quote(r.From), smm.Quote(r.To))
 	}
 	return mcp.ElicitationParams{Message: text.String(), RequestedSchema: schemaOf(reflect.TypeFor[approvalForm]())}
+}
+
+func heading(p renametask.Preview) string {
+	files := fmt.Sprintf("these %d files", len(p.Renames))
+	if len(p.Renames) == 1 {
+		files = "this file"
+	}
+	verb := "Rename"
+	if p.Action == renametask.Undo {
+		verb = "Undo: move back"
+	}
+	folder := smm.Quote(p.Task.Folder)
+	switch {
+	case p.Task.Kind == renametask.KindFolder:
+		return verb + " this folder?"
+	case p.Task.Kind != renametask.KindFiling:
+		return fmt.Sprintf("%s %s in %s?", verb, files, folder)
+	case p.Action == renametask.Undo:
+		return fmt.Sprintf("Undo: take %s back out of %s?", files, folder)
+	default:
+		verbs := map[renametask.Mode]string{renametask.ModeLink: "Hard-link", renametask.ModeMove: "Move", renametask.ModeCopy: "Copy"}
+		return fmt.Sprintf("%s %s into %s?", verbs[p.Task.Mode], files, folder)
+	}
 }

@@ -1,11 +1,14 @@
 package mcpadapter
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/folderkit/folderkit/mcpadapter/internal/admission"
+	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
@@ -48,7 +51,7 @@ func (m mediaTools) admit(ctx context.Context, sc scope) (context.Context, error
 		if err != nil {
 			return ctx, err
 		}
-		sc.taskID, sc.folders, entries = task.ID, []string{task.Folder, cmp.Or(task.Target, task.Folder)}, task.Files+task.Sidecars
+		sc.taskID, sc.folders, entries = task.ID, task.Touches(), task.Files+task.Sidecars
 	}
 	if err := ticket.Turn.About(ctx, m.subjects(sc)...); err != nil {
 		return ctx, err
@@ -76,6 +79,20 @@ func (m mediaTools) subjects(sc scope) []string {
 	return subjects
 }
 
+// metadataReaders bounds how many folders' metadata are decoded at once. Their size
+// is not known beforehand, and the work takes moments.
+var metadataReaders = semaphore.NewWeighted(2)
+
+func (m mediaTools) storedMetadata(ctx context.Context, folder string) (smm.Metadata, error) {
+	// If the disk hangs, it does so here, with nothing held. Metadata reports any failure.
+	_, _ = m.tasks.Library().FolderExists(ctx, folder)
+	if err := metadataReaders.Acquire(ctx, 1); err != nil {
+		return smm.Metadata{}, err
+	}
+	defer metadataReaders.Release(1)
+	return m.tasks.Metadata(ctx, folder)
+}
+
 func (a taskArgs) scope() scope         { return scope{taskID: a.TaskID} }
 func (a folderArgs) scope() scope       { return scope{folders: []string{a.Path}} }
 func (a mediaFolderArgs) scope() scope  { return scope{folders: []string{a.MediaFolderPath}} }
@@ -89,4 +106,9 @@ func (a recognizeArgs) scope() scope {
 }
 func (a suggestArgs) scope() scope {
 	return scope{folders: []string{a.MediaFolderPath}, costOfName: costOfReading}
+}
+
+func (a filingArgs) scope() scope {
+	folders := slices.DeleteFunc([]string{a.From, a.TVFolder, a.MovieFolder}, func(path string) bool { return path == "" })
+	return scope{folders: folders, costOfName: costOfReading}
 }

@@ -9,13 +9,17 @@ const (
 
 // wordings has every remedy that the library can give.
 var wordings = map[smm.Remedy]wording{
-	"list-folders":    {tool: "get-media-folders", text: "get-media-folders shows where you may work"},
-	"recognize-first": {tool: toRecognize, text: "call recognize-folder on it first", without: recognizeElsewhere},
-	"give-type":       {tool: toRecognize, text: "give recognize-folder its type"},
-	"give-title":      {tool: toRecognize, text: "give recognize-folder the title and year"},
-	"give-alias":      {tool: toRecognize, text: "if it belongs here, give recognize-folder that title in aliases"},
-	"give-seasons":    {tool: toRecognize, text: "give recognize-folder every season's length in seasons"},
-	"file-downloads":  {tool: "suggest-filing", text: "suggest-filing puts downloads into the library"},
+	"list-folders":      {tool: "get-media-folders", text: "get-media-folders shows where you may work"},
+	"recognize-first":   {tool: toRecognize, text: "call recognize-folder on it first", without: recognizeElsewhere},
+	"give-type":         {tool: toRecognize, text: "give recognize-folder its type"},
+	"give-title":        {tool: toRecognize, text: "give recognize-folder the title and year"},
+	"give-alias":        {tool: toRecognize, text: "if it belongs here, give recognize-folder that title in aliases"},
+	"give-seasons":      {tool: toRecognize, text: "give recognize-folder every season's length in seasons"},
+	"file-downloads":    {tool: "suggest-filing", text: "suggest-filing puts downloads into the library"},
+	"give-tv-folder":    {text: "give tvFolder"},
+	"give-movie-folder": {text: "give movieFolder"},
+	"settle":            {text: "try again in a few minutes"},
+	"give-folder-alias": {tool: toRecognize, text: "call recognize-folder on the library's folder that it belongs in, with its title in aliases"},
 
 	"list-tasks":        {tool: "list-rename-tasks", text: "list-rename-tasks gives the IDs"},
 	"show-task":         {tool: "get-rename-task", text: "get-rename-task says where each file is"},

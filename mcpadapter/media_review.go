@@ -25,7 +25,8 @@ type previewResult struct {
 	TaskID          string           `json:"taskId"`
 	State           renametask.State `json:"state" jsonschema:"enum=open,enum=applied,enum=undone,enum=cancelled,enum=stuck"`
 	MediaFolderPath string           `json:"mediaFolderPath"`
-	Renames         []rename         `json:"renames" jsonschema_description:"The entries, then their sidecars, relative to the folder. A folder's own rename is absolute."`
+	Mode            renametask.Mode  `json:"mode,omitempty" jsonschema_description:"Present if the task files downloads."`
+	Renames         []rename         `json:"renames" jsonschema_description:"The entries, then their sidecars, relative to the folder. Paths outside it, and a folder's own rename, are absolute."`
 	Conflicts       []conflict       `json:"conflicts" jsonschema_description:"What would stop an open task, or where a stuck task's files are."`
 	ConflictCount   int              `json:"conflictCount" jsonschema_description:"How many conflicts there are on all pages."`
 	page
@@ -57,6 +58,7 @@ func (m mediaTools) getRenameTask(ctx context.Context, in previewArgs) (previewR
 		TaskID:          preview.Task.ID,
 		State:           preview.Task.State,
 		MediaFolderPath: preview.Task.Folder,
+		Mode:            preview.Task.Mode,
 		ConflictCount:   len(preview.Conflicts),
 	}
 	out.Conflicts = take(p, preview.Conflicts, pageBytes/2, func(c renametask.Conflict) conflict {
@@ -81,6 +83,7 @@ type taskSummary struct {
 	TaskID          string           `json:"taskId"`
 	State           renametask.State `json:"state" jsonschema:"enum=open,enum=applied,enum=undone,enum=cancelled,enum=stuck"`
 	MediaFolderPath string           `json:"mediaFolderPath"`
+	Mode            renametask.Mode  `json:"mode,omitempty" jsonschema_description:"Present if the task files downloads."`
 	FolderRename    *rename          `json:"folderRename,omitempty" jsonschema_description:"Present if the task renames the folder itself."`
 	FileCount       int              `json:"fileCount"`
 	SidecarCount    int              `json:"sidecarCount"`
@@ -116,6 +119,7 @@ func newTaskSummary(t renametask.Task) taskSummary {
 		TaskID:          t.ID,
 		State:           t.State,
 		MediaFolderPath: t.Folder,
+		Mode:            t.Mode,
 		FileCount:       t.Files,
 		SidecarCount:    t.Sidecars,
 		CreatedAt:       t.Created.Format(time.RFC3339),

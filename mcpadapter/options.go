@@ -3,8 +3,9 @@ package mcpadapter
 import (
 	"log/slog"
 	"slices"
+	"time"
 
-	"github.com/folderkit/folderkit/smm/medianame"
+	"github.com/folderkit/folderkit/smm"
 )
 
 // An Option changes how a set of tools is added.
@@ -14,14 +15,15 @@ type settings struct {
 	log      *slog.Logger
 	readOnly bool
 	without  []string
-	naming   medianame.Scheme
+	naming   smm.Naming
+	settle   time.Duration
 	confirm  *confirmer
 
 	offered map[string]bool // the tools that the server was given
 }
 
 func newSettings(options []Option) *settings {
-	s := &settings{log: slog.New(slog.DiscardHandler), offered: map[string]bool{}}
+	s := &settings{log: slog.New(slog.DiscardHandler), settle: smm.DefaultSettle, offered: map[string]bool{}}
 	for _, apply := range options {
 		apply(s)
 	}

@@ -141,3 +141,6 @@ func lastOf[T any](list []T) (last T) {
 	}
 	return last
 }
+
+// first returns at most n items from the start of list.
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }

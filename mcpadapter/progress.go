@@ -7,6 +7,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/folderkit/folderkit/mcpadapter/mcpserve"
 )
 
 const (
@@ -24,14 +26,26 @@ const (
 
 // A progress sends the notifications of one call whose client asked for them.
 type progress struct {
-	send func(done float64, total int)
+	send func(done float64, total int64, message string)
 
-	mu    sync.Mutex
-	timer *time.Timer
-	last  time.Time
-	done  float64
-	total int
-	ended bool
+	mu      sync.Mutex
+	timer   *time.Timer
+	last    time.Time
+	done    float64
+	total   int64
+	message string
+	ended   bool
+}
+
+// reporter returns the function to which the library reports a call's progress.
+func reporter[N int | int64](ctx context.Context, message string) func(done, total N) {
+	p := callFrom(ctx).progress
+	return func(done, total N) {
+		mcpserve.StillWorking(ctx)
+		if p != nil {
+			p.report(int64(done), int64(total), message)
+		}
+	}
 }
 
 // startProgress returns nil if the client wants no notifications.
@@ -40,18 +54,18 @@ func startProgress(ctx context.Context, req mcp.CallToolRequest) *progress {
 	if s == nil || req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
 		return nil
 	}
-	return newProgress(func(done float64, total int) {
-		params := map[string]any{"progressToken": req.Params.Meta.ProgressToken, "progress": done, "message": "Working"}
+	return newProgress(func(done float64, total int64, message string) {
+		params := map[string]any{"progressToken": req.Params.Meta.ProgressToken, "progress": done, "message": message}
 		if total > 0 {
-			params["total"], params["message"] = total, "Moving files"
+			params["total"] = total
 		}
 		// A client that cannot keep up misses a report, which does no harm.
 		_ = s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), params)
 	})
 }
 
-func newProgress(send func(done float64, total int)) *progress {
-	p := &progress{send: send, last: time.Now()}
+func newProgress(send func(done float64, total int64, message string)) *progress {
+	p := &progress{send: send, last: time.Now(), message: "Working"}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(heartbeat, func() {
@@ -63,12 +77,12 @@ func newProgress(send func(done float64, total int)) *progress {
 }
 
 // report leaves out the last step, which the result itself announces.
-func (p *progress) report(done, total int) {
+func (p *progress) report(done, total int64, message string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	due := time.Since(p.last) >= progressEvery || p.total == 0 && total >= longTask
 	if due && float64(done) > p.done && done < total {
-		p.total = total
+		p.total, p.message = total, message
 		p.notify(float64(done))
 	}
 }
@@ -77,7 +91,7 @@ func (p *progress) notify(done float64) {
 	if !p.ended {
 		p.done, p.last = done, time.Now()
 		p.timer.Reset(heartbeat)
-		p.send(done, p.total)
+		p.send(done, p.total, p.message)
 	}
 }
 

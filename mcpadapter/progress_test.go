@@ -26,11 +26,11 @@ func TestProgress(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var got []float64
-				p := newProgress(func(done float64, _ int) { got = append(got, done) })
+				p := newProgress(func(done float64, _ int64, _ string) { got = append(got, done) })
 				time.Sleep(tt.wait)
 				for done := 1; done <= tt.files; done++ {
 					time.Sleep(tt.perFile)
-					p.report(done, tt.files)
+					p.report(int64(done), int64(tt.files), "Moving files")
 				}
 				p.end()
 				time.Sleep(time.Minute)

@@ -11,7 +11,7 @@ import (
 
 // byHand gives the smmctl commands with which a person can review a plan and
 // carry it out.
-func byHand(stateDir string) func(mcpadapter.Pending) string {
+func byHand(stateDir string, soleWriter bool) func(mcpadapter.Pending) string {
 	var flags string
 	if stateDir != "" {
 		// The person's terminal has another working folder.
@@ -23,9 +23,13 @@ func byHand(stateDir string) func(mcpadapter.Pending) string {
 	return func(p mcpadapter.Pending) string {
 		command := "apply" + flags
 		if p.Action == renametask.Undo {
-			if command = "undo" + flags; p.Undo.SkipMissing {
-				command += " -skip-missing"
-			}
+			command = "undo" + flags
+		}
+		if p.Undo.SkipMissing {
+			command += " -skip-missing"
+		}
+		if soleWriter {
+			command += " -sole-writer"
 		}
 		return fmt.Sprintf("The person can review it and carry it out in a terminal:\n  smmctl show%s %s\n  smmctl %s %[2]s", flags, p.Task.ID, command)
 	}

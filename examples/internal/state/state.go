@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/folderkit/folderkit"
@@ -48,12 +46,7 @@ func locate(dir string) (string, error) {
 	if dir == "" {
 		return folderkit.DataDir()
 	}
-	// Desktop clients pass arguments with no shell to expand this.
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
-	}
-	return dir, nil
+	return osfs.ExpandHome(dir) // desktop clients pass arguments with no shell to do it
 }
 
 // NewService returns the service for the library in folders.
