@@ -204,6 +204,8 @@ func TestOwnHostGoesOnBesideAHungFolderAndStops(t *testing.T) {
 		h.send("list-files", "path", filepath.Join(h.tv, "Hung"))
 		h.expect(h.stderr, "hanging")
 	}
+	h.send("recognize-folder", "path", filepath.Join(h.tv, "Hung"), "type", "tvshow")
+	h.expect(h.stderr, "hanging")
 	h.send("list-files", "path", filepath.Join(h.tv, "Show"))
 	h.expect(h.stdout, "002.mkv")
 	h.renameAll(files)

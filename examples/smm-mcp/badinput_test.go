@@ -39,6 +39,7 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 		"cancel-rename-task": {"taskId": id},
 		"undo-rename-task":   {"taskId": id},
 		"suggest-renames":    {"mediaFolderPath": show},
+		"suggest-filing":     {"from": show + "/extras", "tvFolder": l.root},
 	}
 	stored := func() string {
 		return l.OK("list-rename-tasks", nil).Text + l.OK("get-rename-task", args{"taskId": id}).Text + l.OK("get-media-metadata", args{"path": show}).Text
@@ -67,12 +68,12 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 			switch {
 			case name == "taskId":
 				spoil(name, "task not found", "x", "../x", "' OR 1=1 --", "a\x00", strings.Repeat("x", 1e5))
-			case name == "path", name == "mediaFolderPath", tool.Name == "rename-folder":
+			case name == "path", name == "mediaFolderPath", strings.HasSuffix(name, "Folder"), name == "from" && tool.Name == "suggest-filing", tool.Name == "rename-folder":
 				spoil(name, "invalid input", "Show", show+"\x00")
 				spoil(name, "outside the library", outside, show+filepath.FromSlash("/../.."))
 			case tool.Name == "add-rename-file":
 				spoil(name, "invalid input", "../Other/a.mkv", "a\x00.mkv")
-			case name == "type", name == "naming":
+			case name == "type", name == "naming", name == "mode", strings.HasSuffix(name, "Format"):
 				spoil(name, "invalid input", "nonsense")
 			case name == "after" && tool.Name != "list-files":
 				spoil(name, "invalid input", "nonsense")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -23,6 +24,9 @@ func TestCommandLine(t *testing.T) {
 		{[]string{"-version"}, 0, "smm-mcp ", ""},
 		{[]string{l.root, "-read-only"}, 2, "", "put -read-only before the folders"},
 		{[]string{"-naming", "emby", l.root}, 2, "", "jellyfin"},
+		{[]string{"-episode-format", "{Nonsense}", l.root}, 2, "", "Nonsense"},
+		{[]string{"-settle", "-1m", l.root}, 2, "", "cannot be negative"},
+		{[]string{"-state", l.state, "-catalog", "tmdb", l.root}, 1, "", "-catalog tvmaze"},
 		{[]string{"-state", l.state, "-http", "8080", l.root}, 1, "", "such as :8080"},
 		{[]string{"-state", l.path("Show/S01E01.mkv"), l.root}, 1, "", "S01E01.mkv"},
 		{[]string{"-state", l.state, l.root}, 0, "", ""},
@@ -99,4 +103,17 @@ func TestProgressComesBeforeTheResult(t *testing.T) {
 			t.Errorf("%+v: no progress was reported", o)
 		}
 	}
+}
+
+func TestAnUnreachableFolderIsNamedAndServedOnceItIsThere(t *testing.T) {
+	l := newLibrary(t)
+	away := newLibrary(t).path("Away")
+	l.Client = mcptest.Start(t, mcptest.Options{Program: "smm-mcp", Args: []string{"-state", l.state, away, l.root}})
+	l.AwaitStderr(`cannot be reached.*Away`)
+	l.wantText(l.OK("get-media-folders", nil).Text, "Show")
+	l.Fails("list-files", args{"path": away}, "folder not found")
+	if err := os.Mkdir(away, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	l.OK("list-files", args{"path": away})
 }

@@ -3,12 +3,16 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 )
 
 // An assistant makes the calls that a model would. After one fails, it makes no more.
@@ -20,52 +24,88 @@ type assistant struct {
 
 type args = map[string]any
 
-func connect(ctx context.Context, host *server.MCPServer, out io.Writer) (*assistant, error) {
-	c, err := client.NewInProcessClient(host)
-	if err == nil {
-		err = c.Start(ctx)
+// connect starts the host, as an MCP client would.
+func connect(ctx context.Context, home string, out io.Writer) (*assistant, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		_, err = c.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "tour", Version: "1.0"}}})
+	c, err := client.NewStdioMCPClient(self, []string{hostVariable + "=" + home})
+	if err != nil {
+		return nil, err
 	}
-	return &assistant{client: c, out: out}, err
+	_, err = c.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{ClientInfo: mcp.Implementation{Name: "tour", Version: "1.0"}}})
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return &assistant{client: c, out: out}, nil
 }
 
-func (a *assistant) tidyAndUndo(ctx context.Context, folder string) {
-	a.say("Before:")
-	a.listFiles(ctx, folder)
+// A suggestion is what suggest-renames and suggest-filing have in common.
+type suggestion struct {
+	TaskID, Mode string
+	Total        int
+	Skipped      []struct{ Path, Reason string }
+}
 
+func (a *assistant) tidy(ctx context.Context, folder string) (taskID string) {
 	g := ask[guide](ctx, a, "episode-guide", nil)
 	a.say("> episode-guide     %d episodes, from the host's own tool", len(g.Episodes))
 
 	show := ask[struct{ Type, Title string }](ctx, a, "recognize-folder", args{"path": folder, "episodes": g.Episodes})
 	a.say("> recognize-folder  the %s %q", show.Type, show.Title)
 
-	task := ask[struct {
-		TaskID, FolderName string
-		Total              int
-		Skipped            []struct{ Path, Reason string }
-	}](ctx, a, "suggest-renames", args{"mediaFolderPath": folder})
-	a.say("> suggest-renames   %d renames, and %q for the folder", task.Total, task.FolderName)
-	for _, s := range task.Skipped {
-		a.say("    skips %s: %s", s.Path, s.Reason)
-	}
-
-	type counts struct{ FileCount, SidecarCount int }
-	moved := ask[counts](ctx, a, "end-rename-task", args{"taskId": task.TaskID})
-	a.say("> end-rename-task   moved %d files and %d sidecar\n\nAfter:", moved.FileCount, moved.SidecarCount)
-	a.listFiles(ctx, folder)
-
-	back := ask[counts](ctx, a, "undo-rename-task", args{"taskId": task.TaskID})
-	a.say("> undo-rename-task  moved %d files back\n\nUndone:", back.FileCount)
-	a.listFiles(ctx, folder)
+	s := ask[suggestion](ctx, a, "suggest-renames", args{"mediaFolderPath": folder})
+	a.say("> suggest-renames   %d renames", s.Total)
+	return a.end(ctx, s)
 }
 
-func (a *assistant) listFiles(ctx context.Context, folder string) {
-	for _, file := range ask[[]string](ctx, a, "list-files", args{"path": folder}) {
+func (a *assistant) file(ctx context.Context, media string) (taskID string) {
+	where := args{
+		"from":        filepath.Join(media, "Downloads"),
+		"tvFolder":    filepath.Join(media, "TV"),
+		"movieFolder": filepath.Join(media, "Films"),
+	}
+	if !linksAllowed(media) {
+		where["mode"] = "copy"
+	}
+	s := ask[suggestion](ctx, a, "suggest-filing", where)
+	a.say("> suggest-filing    %d downloads, in the mode %s", s.Total, s.Mode)
+	return a.end(ctx, s)
+}
+
+type counts struct{ FileCount, SidecarCount int }
+
+func (a *assistant) end(ctx context.Context, s suggestion) (taskID string) {
+	for _, skip := range s.Skipped {
+		cause, _, _ := strings.Cut(skip.Reason, "; ")
+		a.say("    skips %s: %s", filepath.Base(skip.Path), cause)
+	}
+	done := ask[counts](ctx, a, "end-rename-task", args{"taskId": s.TaskID})
+	a.say("> end-rename-task   %d files", done.FileCount+done.SidecarCount)
+	return s.TaskID
+}
+
+func (a *assistant) undo(ctx context.Context, taskID string) {
+	back := ask[counts](ctx, a, "undo-rename-task", args{"taskId": taskID})
+	a.say("> undo-rename-task  %d entries", back.FileCount)
+}
+
+func (a *assistant) listFiles(ctx context.Context, folder string) []string {
+	files := ask[[]string](ctx, a, "list-files", args{"path": folder})
+	for _, file := range files {
 		a.say("  %s", file)
 	}
 	a.say("")
+	return files
+}
+
+func (a *assistant) compare(ctx context.Context, folder string, before []string) {
+	now := ask[[]string](ctx, a, "list-files", args{"path": folder})
+	if a.err == nil && !slices.Equal(now, before) {
+		a.err = fmt.Errorf("the undo left %q", now)
+	}
+	a.say("> list-files        all %d files are as before\n", len(now))
 }
 
 func (a *assistant) listMail(ctx context.Context) {

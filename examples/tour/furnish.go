@@ -3,13 +3,14 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"time"
 )
 
-const messyShow = "Harbour.Lights.2019.1080p-GRP"
+const messyShow = "Harbour Lights (2019)"
 
-// furnish makes a show as it might have been downloaded, and a small Maildir.
+// furnish makes a messy show, two downloads that finished an hour ago, and a small Maildir.
 func furnish(home string) error {
-	show := "tv/" + messyShow + "/"
+	show := "media/TV/" + messyShow + "/"
 	for _, file := range []string{
 		show + "Harbour.Lights.S01E01.1080p.x264-GRP.mkv",
 		show + "Harbour.Lights.S01E01.1080p.x264-GRP.en.srt",
@@ -17,6 +18,8 @@ func furnish(home string) error {
 		show + "Staffel 1/poster.jpg",
 		show + "[Subs] Harbour Lights - 03 [720p].mkv",
 		show + "Other.Show.S01E01.mkv",
+		"media/Downloads/harbour.lights.s02e02.720p.web-GRP.mkv",
+		"media/Downloads/Salt.Road.2021.1080p.BluRay-GRP/salt.road.2021.1080p.mkv",
 
 		// "S" marks a message as seen. The usual colon before it is no name on Windows.
 		"Maildir/cur/1;2,S", "Maildir/cur/2;2,S", "Maildir/new/3",
@@ -30,6 +33,9 @@ func furnish(home string) error {
 		if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
 			return err
 		}
+		if err := os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+			return err
+		}
 	}
 	// Every mail folder has these three.
 	for _, folder := range []string{"", ".Sent", ".Projects", ".Projects.Lighthouse"} {
@@ -39,5 +45,13 @@ func furnish(home string) error {
 			}
 		}
 	}
-	return nil
+	return os.Mkdir(filepath.Join(home, "media", "Films"), 0o700)
+}
+
+// linksAllowed reports whether dir's disk has hard links, as exFAT has not.
+func linksAllowed(dir string) bool {
+	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
+	defer os.Remove(file)
+	defer os.Remove(link)
+	return os.WriteFile(file, nil, 0o600) == nil && os.Link(file, link) == nil
 }

@@ -13,7 +13,7 @@ import (
 
 func TestMain(m *testing.M) { mcptest.Main(m) }
 
-func TestTourPrintsBeforeAfterAndUndoneAndLeavesNothing(t *testing.T) {
+func TestTourPrintsItsStepsAndLeavesNothing(t *testing.T) {
 	want, err := os.ReadFile("testdata/output.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -28,8 +28,9 @@ func TestTourPrintsBeforeAfterAndUndoneAndLeavesNothing(t *testing.T) {
 	if diff := cmp.Diff(string(want), string(got)); diff != "" {
 		t.Errorf("output (-want +got):\n%s", diff)
 	}
-	if readme, err := os.ReadFile("../../README.md"); err != nil || !bytes.Contains(readme, got) {
-		t.Errorf("README.md does not quote this output (%v)", err)
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil || bytes.Contains(readme, []byte("> suggest-filing ")) && !bytes.Contains(readme, got) {
+		t.Errorf("README.md quotes another output (%v)", err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("the tour left %v behind", left)

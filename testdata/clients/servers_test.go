@@ -12,7 +12,7 @@ import (
 func TestMediaTools(t *testing.T) {
 	eachClient(t, func(t *testing.T, protocol string, start starter) {
 		root := t.TempDir()
-		flags, questions := []string{"-confirm", "-state", t.TempDir(), root}, int32(4)
+		flags, questions := []string{"-confirm", "-settle", "0", "-state", t.TempDir(), root}, int32(5)
 		if protocol == oldest { // which has no elicitation
 			flags, questions = flags[1:], 0
 		}
@@ -58,6 +58,16 @@ func TestMediaTools(t *testing.T) {
 		c.ok("end-rename-task", args{"taskId": task}, `"fileCount":2`)
 		c.ok("rename-folder", args{"from": show, "to": show + " (2020)"}, `"renamed":true`)
 		c.ok("list-files", args{"path": show + " (2020)"}, "S01E01 - Pilot.en.srt")
+
+		tv, downloads := filepath.Join(root, "TV"), filepath.Join(root, "Downloads")
+		create(t, root, "Downloads/", "TV/Fog/fog.s01e02.mkv", "TV/Fog/Other.Show.S01E01.mkv", "TV/Tide/tide.s01e01.mkv")
+		c.ok("recognize-folder", args{"path": tv}, `"showCount":2`)
+		c.ok("suggest-renames", args{"mediaFolderPath": tv}, `"changedShows":2`)
+		c.ok("suggest-filing", args{"from": downloads, "tvFolder": tv}, `"renames":[]`)
+		create(t, downloads, "Salt.Road.S01E01.mkv", "Heat.1995.mkv")
+		task = c.ok("suggest-filing", args{"from": downloads, "tvFolder": tv}, `"new":true`)["taskId"]
+		c.ok("end-rename-task", args{"taskId": task}, `"fileCount":1`)
+		c.ok("get-rename-task", args{"taskId": task}, `"mode":"link"`)
 
 		if got := c.questions.Load(); got != questions {
 			t.Errorf("the person was asked %d times, want %d", got, questions)
