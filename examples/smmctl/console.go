@@ -53,8 +53,12 @@ func newScreen(w io.Writer, file *os.File) screen {
 
 // print prints one line after an indent. On a terminal, what does not fit goes on
 // in further lines, which are indented more.
-func (s screen) print(indent int, spans ...span) {
-	const hanging = 2
+func (s screen) print(indent int, spans ...span) { s.wrap(indent, indent+2, spans) }
+
+// paragraph prints prose, whose lines all start in one column.
+func (s screen) paragraph(indent int, text string) { s.wrap(indent, indent, []span{{text: text}}) }
+
+func (s screen) wrap(indent, further int, spans []span) {
 	if s.columns == 0 {
 		s.pad(indent)
 		for _, part := range spans {
@@ -68,7 +72,7 @@ func (s screen) print(indent int, spans ...span) {
 		spans[i].text = printable(spans[i].text)
 		whole.WriteString(spans[i].text)
 	}
-	for rest, at := whole.String(), indent; ; at = indent + hanging {
+	for rest, at := whole.String(), indent; ; at = further {
 		end := lineEnd(rest, s.columns-at)
 		s.pad(at)
 		spans, rest = s.paint(spans, end), rest[end:]

@@ -47,7 +47,7 @@ func messyShow() []smm.FolderPlan {
 		{Path: "sample.mkv", Code: smm.SkipSample, Reason: "it is a sample"},
 	}
 	for i := range 7 {
-		p.Skipped = append(p.Skipped, smm.Skip{Path: fmt.Sprintf("Harbour - 10%d.mkv", i), Code: smm.SkipNoSeason, Reason: "nothing gives its season", Remedy: smm.RemedyTitle})
+		p.Skipped = append(p.Skipped, smm.Skip{Path: fmt.Sprintf("Harbour - 10%d.mkv", i), Code: smm.SkipNoSeason, Reason: fmt.Sprint("nothing places episode 10", i), Remedy: smm.RemedyTitle})
 	}
 	return []smm.FolderPlan{p}
 }
@@ -56,20 +56,20 @@ func TestATerminalShowsWhatMatters(t *testing.T) {
 	c, screen := testConsole(t, 50)
 	c.tidyPlan(messyShow())
 	const want = `/tv/Harbour  [tvshow: Harbour]
-  Subs/2_German.srt
-    → Season 01/Harbour - S01E01.de.srt
   Harbour.Lights.S01.108…/harbour.s01e01.1080p.mkv
     → Season 01/Harbour - S01E01.mkv  + .en.srt
+  Subs/2_German.srt
+    → Season 01/Harbour - S01E01.de.srt
 
-Skipped: no season  [7 files]
-  nothing gives its season; tidy its folder with 
-    -title and -year:
+Skipped: no season  [7]
+  nothing places episode 100:
     Harbour/Harbour - 100.mkv
     Harbour/Harbour - 101.mkv
     Harbour/Harbour - 102.mkv
     Harbour/Harbour - 103.mkv
     Harbour/Harbour - 104.mkv
-  and 2 more in Harbour; -v lists them
+    and 2 more in Harbour; -v lists them
+  Next: tidy its folder with -title and -year
 
 Left alone: 1 extra, 1 sample. -v lists them.
 `

@@ -63,13 +63,13 @@ func (l *commandLine) printHelp() {
 	c.line("Usage: smmctl %s [flags] %s", l.Name(), l.operands)
 	c.line("")
 	for line := range strings.SplitSeq(l.about, "\n") {
-		c.line("%s", line)
+		c.out.paragraph(0, line)
 	}
 	c.line("")
 	l.VisitAll(func(f *flag.Flag) {
 		value, help := flag.UnquoteUsage(f)
 		c.print(indent, span{"-" + f.Name, strong}, span{text: strings.TrimRight(" "+value, " ")})
-		c.print(3*indent, span{text: help})
+		c.out.paragraph(3*indent, help)
 	})
 }
 

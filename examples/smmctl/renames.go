@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,12 @@ const (
 )
 
 func (c *console) heading(folder, about string) {
+	// Terminals are narrow, and most libraries are in the home folder.
+	if home, err := os.UserHomeDir(); err == nil && c.out.columns > 0 && filepath.Dir(home) != home {
+		if rest, ok := strings.CutPrefix(folder, home+string(filepath.Separator)); ok {
+			folder = filepath.Join("~", rest)
+		}
+	}
 	c.print(0, span{folder, strong}, span{"  [" + about + "]", faint})
 }
 
@@ -96,7 +103,10 @@ func (c *console) changes(videos, sidecars []smm.Rename) []change {
 		sidecars = foldSidecars(videos, sidecars, endings)
 	}
 	var changes []change
-	for _, r := range byNewName(videos, sidecars) {
+	all := slices.Concat(videos, sidecars)
+	// By its stem, a video comes before its sidecars.
+	slices.SortStableFunc(all, func(a, b smm.Rename) int { return strings.Compare(stem(a.To), stem(b.To)) })
+	for _, r := range all {
 		ch := change{from: r.From, to: r.To}
 		if list := endings[r.To]; list != "" {
 			ch.sidecars = "  +" + list
@@ -112,7 +122,6 @@ func (c *console) changes(videos, sidecars []smm.Rename) []change {
 // foldSidecars adds to endings, under each video's new name, those of the sidecars
 // that change just as it does. It returns the others.
 func foldSidecars(videos, sidecars []smm.Rename, endings map[string]string) (others []smm.Rename) {
-	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	byStem := make(map[string]smm.Rename, len(videos))
 	for _, video := range videos {
 		byStem[stem(video.To)] = video
@@ -132,6 +141,8 @@ func foldSidecars(videos, sidecars []smm.Rename, endings map[string]string) (oth
 	}
 	return others
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // shortenFolder cuts the end off the folders of a path that is too wide, if that
 // is enough to keep the file's own name on one line.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/folderkit/folderkit/smm"
 )
@@ -60,37 +61,60 @@ func countRoutine(n int, code smm.SkipCode) string {
 	return count(n, string(code)+" file")
 }
 
-// skipsOfOneCause says each reason once, above the files that it is true of.
 func (c *console) skipsOfOneCause(skips []skipped) {
-	c.print(0, span{"Skipped: " + strings.ReplaceAll(string(skips[0].Code), "-", " "), attention}, span{"  [" + count(len(skips), "file") + "]", faint})
-	var reasons, crowded []string
-	paths, inFolder := map[string][]string{}, map[string]int{}
-	for _, s := range skips {
-		inFolder[s.folder]++
-		if n := inFolder[s.folder]; c.brief() && n > maxExamples {
-			if n == maxExamples+1 {
-				crowded = append(crowded, s.folder)
+	cause := strings.ReplaceAll(string(skips[0].Code), "-", " ")
+	c.print(0, span{"Skipped: " + cause, attention}, span{"  [" + strconv.Itoa(len(skips)) + "]", faint})
+	for _, sameStep := range groupBy(skips, func(s skipped) string { return string(s.Remedy) }) {
+		shown, more := c.examples(sameStep)
+		for _, alike := range groupBy(shown, c.reasonKey) {
+			c.print(indent, span{text: alike[0].Reason + ":"})
+			for _, s := range alike {
+				c.print(2*indent, span{path.Join(s.folder, s.Path), faint})
 			}
-			continue
 		}
-		reason := explainSkip(s.Skip)
-		if paths[reason] == nil {
-			reasons = append(reasons, reason)
+		for _, text := range more {
+			c.print(2*indent, span{text + "; -v lists them", faint})
 		}
-		paths[reason] = append(paths[reason], path.Join(s.folder, s.Path))
-	}
-	for _, reason := range reasons {
-		c.print(indent, span{text: reason + ":"})
-		for _, name := range paths[reason] {
-			c.print(2*indent, span{name, faint})
+		if step := remedies[sameStep[0].Remedy]; step != "" {
+			c.print(indent, span{"Next: ", strong}, span{text: step})
 		}
-	}
-	for _, folder := range crowded {
-		more := "and " + strconv.Itoa(inFolder[folder]-maxExamples) + " more"
-		if folder != "" {
-			more += " in " + folder
-		}
-		c.print(indent, span{text: more + "; -v lists them"})
 	}
 	c.line("")
+}
+
+// examples returns the skips to show, and the words for those of each folder that are not.
+func (c *console) examples(skips []skipped) (shown []skipped, more []string) {
+	for _, inFolder := range groupBy(skips, func(s skipped) string { return s.folder }) {
+		if rest := len(inFolder) - maxExamples; c.brief() && rest > 1 {
+			text := "and " + strconv.Itoa(rest) + " more"
+			if folder := inFolder[0].folder; folder != "" {
+				text += " in " + folder
+			}
+			inFolder, more = inFolder[:maxExamples], append(more, text)
+		}
+		shown = append(shown, inFolder...)
+	}
+	return shown, more
+}
+
+// reasonKey is equal for skips whose reason is said once for all of them. Without -v,
+// the first stands for those that differ from it only in a number.
+func (c *console) reasonKey(s skipped) string {
+	if !c.brief() {
+		return s.Reason
+	}
+	return strings.Join(strings.FieldsFunc(s.Reason, unicode.IsDigit), "0")
+}
+
+// groupBy returns the skips in groups, in the order in which each key first appears.
+func groupBy(skips []skipped, key func(skipped) string) (groups [][]skipped) {
+	index := map[string]int{}
+	for _, s := range skips {
+		k := key(s)
+		if _, seen := index[k]; !seen {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], s)
+	}
+	return groups
 }

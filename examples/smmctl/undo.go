@@ -56,7 +56,11 @@ func describeUndone(t renametask.Task) string {
 	if t.Kind == renametask.KindFiling {
 		return "took " + count(t.Restored, "file") + " out of the library; the downloads are where they were"
 	}
-	return "moved " + count(t.Restored, "file") + " back in " + t.Folder
+	text := "moved " + count(t.Restored, "file") + " back in " + t.Folder
+	if t.Sidecars > 0 {
+		text += ", with the sidecars"
+	}
+	return text
 }
 
 func cancel(ctx context.Context, c *console, args []string) error {
