@@ -11,6 +11,8 @@ import (
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
+
+	"github.com/folderkit/folderkit/renametask"
 )
 
 // Package color leaves these plain for a pipe, NO_COLOR and TERM=dumb.
@@ -184,5 +186,13 @@ func (c *console) fail(err error) {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; nothing is left half done")
 	}
-	c.warn(explain(err))
+	text := explain(err)
+	// A disk that refuses one file refuses them all alike, and the next step is at the end.
+	const few = 3
+	if many, ok := errors.AsType[*renametask.ConflictError](err); ok && len(many.Conflicts) > few+1 && c.errs.columns > 0 && !c.verbose {
+		lines := strings.SplitN(err.Error(), "\n", few+2)
+		lines[len(lines)-1] = fmt.Sprintf("and %d more; -v lists them", len(many.Conflicts)-few)
+		text = strings.Join(appendSteps(lines, err), "\n")
+	}
+	c.warn(text)
 }

@@ -16,7 +16,7 @@ var remedies = map[smm.Remedy]string{
 	smm.RemedyAlias:       "if it does belong here, tidy this show's or film's folder with -alias and that title",
 	smm.RemedySeasons:     "tidy the show's folder with -seasons and each season's length, as in -seasons 12,13, or with -catalog tvmaze",
 	smm.RemedyTitle:       "tidy its folder with -title and -year",
-	smm.RemedyType:        "say what it holds with -type",
+	smm.RemedyType:        "tidy that folder with -type",
 	smm.RemedyFile:        `"smmctl file -tv DIR -movies DIR PATH" puts downloads into a library`,
 	smm.RemedyTVFolder:    "give the shows' folder with -tv",
 	smm.RemedyMovieFolder: "give the films' folder with -movies",

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,8 +48,13 @@ func TestEachStepOfManyConflictsIsGivenOnce(t *testing.T) {
 	conflict := func(remedy smm.Remedy) renametask.Conflict {
 		return renametask.Conflict{Err: &smm.Error{Kind: smm.ErrDifferentDevice, Subject: "a.mkv", Advice: "why", Remedy: remedy}}
 	}
-	text := explain(&renametask.ConflictError{Conflicts: []renametask.Conflict{conflict(renametask.UseCopy), conflict(renametask.UseCopy), conflict(renametask.SkipMissing)}})
-	if strings.Count(text, "-mode copy") != 1 || strings.Count(text, "-skip-missing") != 1 {
-		t.Errorf("got:\n%s", text)
+	conflicts := append(slices.Repeat([]renametask.Conflict{conflict(renametask.UseCopy)}, 9), conflict(renametask.SkipMissing))
+	for columns, listed := range map[int]int{0: 10, 80: 3} {
+		c, screen := testConsole(t, columns)
+		c.fail(&renametask.ConflictError{Conflicts: conflicts})
+		text := screen()
+		if strings.Count(text, "a.mkv") != listed || strings.Count(text, "-mode copy") != 1 || strings.Count(text, "-skip-missing") != 1 {
+			t.Errorf("%d columns:\n%s", columns, text)
+		}
 	}
 }

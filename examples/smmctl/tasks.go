@@ -122,6 +122,7 @@ func show(ctx context.Context, c *console, args []string) error {
 func apply(ctx context.Context, c *console, args []string) error {
 	line := c.commandLine("apply", "ID", "Carries an open task out. Every file moves or none does, and nothing is overwritten.")
 	line.soleWriterFlag()
+	line.verboseFlag()
 	ids, err := line.parse(args)
 	if err != nil {
 		return err

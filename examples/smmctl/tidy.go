@@ -71,7 +71,7 @@ func tidy(ctx context.Context, c *console, args []string) error {
 	} else {
 		c.tidyPlan(plan.Folders)
 		c.failures(plan.Folders)
-		c.tidyTotals(plan.Totals(), *apply)
+		c.tidyTotals(plan, *apply)
 		h.sayHowToUndo(applied...)
 	}
 	if err == nil && plan.Totals().Failed > 0 {
@@ -177,8 +177,8 @@ func describe(m smm.Metadata) string {
 	return text
 }
 
-func (c *console) tidyTotals(t smm.Totals, applied bool) {
-	verb := "Would rename"
+func (c *console) tidyTotals(plan *renametask.TidyPlan, applied bool) {
+	t, verb := plan.Totals(), "Would rename"
 	if applied {
 		verb = "Renamed"
 	}
@@ -188,13 +188,24 @@ func (c *console) tidyTotals(t smm.Totals, applied bool) {
 		parts[0] = fmt.Sprintf("%s %s in %s", verb, count(files, "file"), count(t.Changed, "folder"))
 	case t.FolderRenames > 0:
 		parts[0] = verb + " " + count(t.FolderRenames, "folder")
+	case t.Failed > 0 && applied:
+		parts[0] = "Nothing was renamed"
 	}
 	parts = append(parts, c.skipTotal(t)...)
 	if unchanged := t.Folders - t.Changed - t.Failed; unchanged > 0 && t.Folders > 1 {
 		parts = append(parts, count(unchanged, "folder")+" unchanged")
 	}
-	if t.Failed > 0 {
-		parts = append(parts, count(t.Failed, "folder")+" failed")
+	interrupted := 0
+	for p := range eachFolder(plan.Folders) {
+		if errors.Is(p.Err, context.Canceled) {
+			interrupted++
+		}
+	}
+	if interrupted > 0 {
+		parts = append(parts, count(interrupted, "folder")+" not reached")
+	}
+	if failed := t.Failed - interrupted; failed > 0 {
+		parts = append(parts, count(failed, "folder")+" failed")
 	}
 	c.print(0, span{strings.Join(parts, "; ") + ".", strong})
 	if !applied && t.Renames+t.Sidecars+t.FolderRenames > 0 {

@@ -16,6 +16,7 @@ func undo(ctx context.Context, c *console, args []string) error {
 	line := c.commandLine("undo", "[ID...]", aboutUndo)
 	last := line.Bool("last", false, "undo the latest command, or call of an assistant, that changed files and is not yet undone")
 	line.BoolVar(&opts.SkipMissing, "skip-missing", false, "leave out files that are gone or have changed since")
+	line.verboseFlag()
 	line.soleWriterFlag()
 	ids, err := line.parse(args)
 	switch {

@@ -59,7 +59,7 @@ func TestCtrlCLetsTheRunningRenameFinish(t *testing.T) {
 	if tidy.Wait() == nil {
 		t.Skip("it was done before the signal came")
 	}
-	h.says(out.String(), "Renamed 4000 files in 1 folder", "interrupted")
+	h.says(out.String(), "Renamed 4000 files in 1 folder; 1 folder not reached.", "interrupted")
 	h.run(0, "undo", h.undoIDs(out.String())...)
 	h.holds(before)
 }
