@@ -70,8 +70,8 @@ func TestThousandsOfFoldersTakeFewLocks(t *testing.T) {
 	}
 	calls := 0
 	mem.Before = func(string, string) error { calls++; return nil }
-	if _, err := disk.TryLock(mem, dirs...); calls != 3 || err != nil {
-		t.Errorf("%d locks were taken, want 3; error %v", calls, err)
+	if _, err := disk.TryLock(mem, dirs...); calls != 1 || err != nil {
+		t.Errorf("%d exclusive locks were taken, want 1; error %v", calls, err)
 	}
 	for dir, want := range map[string]error{dirs[1999]: disk.ErrLocked, at("films"): nil} {
 		if _, err := disk.TryLock(mem, dir); !errors.Is(err, want) {

@@ -3,7 +3,6 @@ package disk
 import (
 	"context"
 	"errors"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -14,11 +13,14 @@ import (
 type LockFS interface {
 	FS
 
-	// TryLock locks one folder until unlock is called or the process ends. It fails
-	// with [ErrLocked] if anyone, in this process too, holds a lock on it and either
-	// lock is exclusive. A shared lock may be on a folder above a root. On a disk
-	// that has no locks it succeeds.
-	TryLock(dir string, exclusive bool) (unlock func(), err error)
+	// TryLock locks folders until unlock is called or the process ends. If another
+	// holder, in this process too, has a lock on one of them and either lock is exclusive,
+	// it fails with [ErrLocked] and holds none.
+	//
+	// A shared lock may be on a folder above a root. Folders that do not exist, or are on
+	// a disk that has no locks, are left out. One folder may be given under several names,
+	// as bind mounts allow, and is then locked once.
+	TryLock(exclusive, shared []string) (unlock func(), err error)
 }
 
 // maxLocks bounds the folders that one call locks exclusively, since each lock is an
@@ -50,29 +52,10 @@ func TryLock(fsys FS, dirs ...string) (unlock func(), err error) {
 	if !ok {
 		return func() {}, nil
 	}
-	var held []func()
-	unlock = func() {
-		for _, release := range slices.Backward(held) {
-			release()
-		}
-		held = nil
-	}
-	exclusive := locksFor(fsys.Roots(), dirs)
-	for _, dir := range slices.Sorted(maps.Keys(exclusive)) {
-		release, err := able.TryLock(dir, exclusive[dir])
-		switch {
-		case err == nil:
-			held = append(held, release)
-		case !IsAbsent(err):
-			unlock()
-			return nil, err
-		}
-	}
-	return unlock, nil
+	return able.TryLock(locksFor(fsys.Roots(), dirs))
 }
 
-// locksFor returns the folders to lock, each with whether its lock is exclusive.
-func locksFor(roots, dirs []string) map[string]bool {
+func locksFor(roots, dirs []string) (exclusive, shared []string) {
 	dirs = outermost(dirs)
 	for lifted := true; lifted && len(dirs) > maxLocks; dirs = outermost(dirs) {
 		lifted = false
@@ -83,14 +66,12 @@ func locksFor(roots, dirs []string) map[string]bool {
 			}
 		}
 	}
-	exclusive := map[string]bool{}
 	for _, dir := range dirs {
-		exclusive[dir] = true
-		for above := range Ancestors(dir) {
-			exclusive[above] = false
-		}
+		shared = slices.AppendSeq(shared, Ancestors(dir))
 	}
-	return exclusive
+	slices.Sort(dirs)
+	slices.Sort(shared)
+	return dirs, slices.Compact(shared)
 }
 
 // outermost returns, once each, those of dirs that are not below another.

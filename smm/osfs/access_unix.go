@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -97,24 +96,33 @@ func (p place) writable() error {
 	})
 }
 
-func (p place) tryLock(exclusive bool) (unlock func(), err error) {
+type folderID struct{ device, number uint64 }
+
+func (p place) tryLock(exclusive bool) (lock folderLock, err error) {
 	fd, err := openDir(p.root, p.path, unix.O_RDONLY)
 	if errors.Is(err, fs.ErrPermission) {
-		return func() {}, nil // a folder such as /home may let us through but not look
+		return lock, nil // a folder such as /home may let us through but not look
 	} else if err != nil {
-		return nil, err
+		return lock, err
 	}
 	how := unix.LOCK_SH
 	if exclusive {
 		how = unix.LOCK_EX
 	}
-	// Any other failure means that the disk has no locks.
-	if err := retry(func() error { return unix.Flock(fd, how|unix.LOCK_NB) }); errors.Is(err, unix.EWOULDBLOCK) {
-		_ = unix.Close(fd)
-		return nil, disk.ErrLocked
+	var st unix.Stat_t
+	err = retry(func() error { return unix.Fstat(fd, &st) })
+	// Any other failure of flock means that the disk has no locks.
+	if err == nil && errors.Is(retry(func() error { return unix.Flock(fd, how|unix.LOCK_NB) }), unix.EWOULDBLOCK) {
+		err = disk.ErrLocked
 	}
-	return sync.OnceFunc(func() {
+	lock.folder = folderID{uint64(st.Dev), st.Ino} //nolint:unconvert,nolintlint // 32 bits on macOS
+	if err != nil {
+		_ = unix.Close(fd)
+		return lock, err
+	}
+	lock.release = func() {
 		_ = unix.Flock(fd, unix.LOCK_UN) // a child that is being started shares the descriptor
 		_ = unix.Close(fd)
-	}), nil
+	}
+	return lock, nil
 }

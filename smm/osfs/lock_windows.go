@@ -20,31 +20,36 @@ import (
 //
 // Each side makes its own mutex before it looks for the other, so of two that race at
 // least one gives way.
-func (p place) tryLock(exclusive bool) (unlock func(), err error) {
+func (p place) tryLock(exclusive bool) (folderLock, error) {
+	lock := folderLock{folder: sha256.Sum256([]byte(disk.Fold(p.path)))}
 	if err := p.through(p.path); err != nil {
-		return nil, err
+		return lock, err
 	}
-	own, err := createMutex(mutexName(p.path, exclusive))
+	own, err := createMutex(mutexName(lock.folder, exclusive))
 	existed := isAny(err, windows.ERROR_ALREADY_EXISTS, fs.ErrPermission)
-	unlock = sync.OnceFunc(func() {
+	release := func() {
 		if own != 0 {
 			_ = windows.CloseHandle(own)
 		}
-	})
-	if exclusive && existed || mutexExists(mutexName(p.path, !exclusive)) {
-		unlock()
-		return nil, disk.ErrLocked
 	}
-	return unlock, nil
+	if exclusive && existed || mutexExists(mutexName(lock.folder, !exclusive)) {
+		release()
+		return lock, disk.ErrLocked
+	}
+	lock.release = release
+	return lock, nil
 }
 
+// A folderID is the hash of a folder's path, in any letter case.
+type folderID [sha256.Size]byte
+
 // mutexName is in the namespace that all users and sessions share.
-func mutexName(dir string, exclusive bool) *uint16 {
+func mutexName(folder folderID, exclusive bool) *uint16 {
 	kind := "shared"
 	if exclusive {
 		kind = "exclusive"
 	}
-	return windows.StringToUTF16Ptr(fmt.Sprintf(`Global\folderkit-%s-%x`, kind, sha256.Sum256([]byte(disk.Fold(dir)))))
+	return windows.StringToUTF16Ptr(fmt.Sprintf(`Global\folderkit-%s-%x`, kind, folder))
 }
 
 // everyoneMayOpen lets other users share a lock.

@@ -107,25 +107,6 @@ func (f *FS) Volume(dir string) (disk.Volume, error) { return at(f, "examine", d
 // Room implements [disk.CopyFS].
 func (f *FS) Room(dir string) (int64, error) { return at(f, "measure", dir, place.room) }
 
-// TryLock implements [disk.LockFS], with flock or, on Windows, a named mutex.
-func (f *FS) TryLock(dir string, exclusive bool) (unlock func(), err error) {
-	lock := func(p place) (func(), error) {
-		unlock, err := p.tryLock(exclusive)
-		return unlock, orMissing(err)
-	}
-	if !exclusive && f.isAboveRoot(dir) {
-		return at(&FS{roots: []string{dir}}, "lock", dir, lock)
-	}
-	return at(f, "lock", dir, lock)
-}
-
-func (f *FS) isAboveRoot(dir string) bool {
-	return filepath.IsAbs(dir) && slices.ContainsFunc(f.roots, func(root string) bool {
-		_, above := disk.Within(dir, root)
-		return above
-	})
-}
-
 // HardLink implements [disk.LinkFS].
 func (f *FS) HardLink(from, to string) error { return f.between("link", from, to, place.link) }
 

@@ -61,33 +61,53 @@ type lock struct {
 	exclusive bool
 }
 
-// TryLock implements [disk.LockFS].
-func (m *Mem) TryLock(dir string, exclusive bool) (unlock func(), err error) {
-	allowed := m.inside(dir) || !exclusive && slices.ContainsFunc(m.roots, func(root string) bool {
-		_, above := disk.Within(dir, root)
-		return above
-	})
-	err = m.doIf(allowed, "TryLock", dir, func() error {
+// TryLock implements [disk.LockFS]. Before is called for each exclusive lock.
+func (m *Mem) TryLock(exclusive, shared []string) (unlock func(), err error) {
+	for _, dir := range exclusive {
+		if err := m.do("TryLock", dir, func() error { return nil }); err != nil {
+			return nil, err
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	wanted, err := m.wantedLocks(exclusive, shared)
+	if err != nil {
+		return nil, err
+	}
+	locks := m.locks // ReleaseLocks replaces the map, and so disarms this unlock
+	for n, exclusive := range wanted {
+		locks[n] = lock{holders: locks[n].holders + 1, exclusive: exclusive}
+	}
+	return sync.OnceFunc(func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		for n, exclusive := range wanted {
+			locks[n] = lock{holders: locks[n].holders - 1, exclusive: exclusive}
+		}
+	}), nil
+}
+
+// wantedLocks returns the folders to lock, each with whether its lock is exclusive.
+func (m *Mem) wantedLocks(exclusive, shared []string) (map[*node]bool, error) {
+	wanted := map[*node]bool{}
+	for i, dir := range slices.Concat(exclusive, shared) {
+		isAbove := func(root string) bool {
+			_, above := disk.Within(dir, root)
+			return above
+		}
+		if !m.inside(dir) && !slices.ContainsFunc(m.roots, isAbove) {
+			return nil, &fs.PathError{Op: "TryLock", Path: dir, Err: smm.ErrOutsideLibrary}
+		}
 		n, err := m.folder(dir)
 		if err != nil {
-			return err
+			continue
 		}
-		l := m.locks[n]
-		if l == nil || l.holders == 0 {
-			l = &lock{exclusive: exclusive}
-			m.locks[n] = l
-		} else if exclusive || l.exclusive {
-			return disk.ErrLocked
+		wanted[n] = wanted[n] || i < len(exclusive)
+		if held := m.locks[n]; held.holders > 0 && (held.exclusive || wanted[n]) {
+			return nil, &fs.PathError{Op: "TryLock", Path: dir, Err: disk.ErrLocked}
 		}
-		l.holders++
-		unlock = sync.OnceFunc(func() {
-			m.mu.Lock()
-			defer m.mu.Unlock()
-			l.holders--
-		})
-		return nil
-	})
-	return unlock, err
+	}
+	return wanted, nil
 }
 
 // HardLink implements [disk.LinkFS].

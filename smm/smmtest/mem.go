@@ -52,7 +52,7 @@ type Mem struct {
 	numberShift uint64
 	pending     []*change
 	hangs       []hang
-	locks       map[*node]*lock
+	locks       map[*node]lock
 	volumes     map[uint64]disk.Volume // by device
 	room        map[uint64]int64       // by device
 }
@@ -63,7 +63,7 @@ var _ smm.FS = (*Mem)(nil)
 func NewMem(roots ...string) *Mem {
 	m := &Mem{
 		top:   &node{inode: &inode{kind: smm.Folder, device: 1, access: disk.Access{Mode: 0o755}}, children: map[string]*node{}},
-		locks: map[*node]*lock{}, volumes: map[uint64]disk.Volume{}, room: map[uint64]int64{},
+		locks: map[*node]lock{}, volumes: map[uint64]disk.Volume{}, room: map[uint64]int64{},
 	}
 	for _, root := range roots {
 		m.roots = append(m.roots, Path(root))
@@ -295,12 +295,8 @@ func (m *Mem) Sync(dir string) error {
 }
 
 func (m *Mem) do(op, path string, call func() error) error {
-	return m.doIf(m.inside(path), op, path, call)
-}
-
-func (m *Mem) doIf(inside bool, op, path string, call func() error) error {
 	err := m.begin(op, path)
-	if err == nil && !inside {
+	if err == nil && !m.inside(path) {
 		err = smm.ErrOutsideLibrary
 	}
 	if err == nil {

@@ -149,5 +149,5 @@ func (m *Mem) waitWhileHung(path string) {
 func (m *Mem) ReleaseLocks() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.locks = map[*node]*lock{}
+	m.locks = map[*node]lock{}
 }

@@ -93,5 +93,5 @@ func (m *Mem) PowerCut(keep func(i int) bool) {
 			i++
 		}
 	}
-	m.pending, m.locks = nil, map[*node]*lock{}
+	m.pending, m.locks = nil, map[*node]lock{}
 }

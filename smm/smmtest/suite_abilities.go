@@ -89,9 +89,17 @@ func (s suite) locks() {
 	unlock()
 	try("", nil)()
 
+	names := []string{s.at("empty"), s.at("EMPTY"), s.at("empty")}
+	if unlock, err := fsys.TryLock(names, names); err != nil {
+		s.Errorf("locking one folder under several names: %v", err)
+	} else {
+		try("empty/missing", disk.ErrLocked)()
+		unlock()
+	}
+
 	above, _ := disk.Split(s.root)
-	s.is("an exclusive lock above the root", second(fsys.TryLock(above, true)), smm.ErrOutsideLibrary)
-	s.is("a shared lock beside the root", second(fsys.TryLock(s.root+" 2", false)), smm.ErrOutsideLibrary)
+	s.is("an exclusive lock above the root", second(fsys.TryLock([]string{above}, nil)), smm.ErrOutsideLibrary)
+	s.is("a shared lock beside the root", second(fsys.TryLock(nil, []string{s.root + " 2"})), smm.ErrOutsideLibrary)
 }
 
 func (s suite) volume() {

@@ -255,3 +255,17 @@ func TestCopyToAFullDiskLeavesNothing(t *testing.T) {
 	}
 	holds(t, small, tree{})
 }
+
+func TestFolderWithTwoPathsDoesNotWaitForItself(t *testing.T) {
+	t.Parallel()
+	data, alias := newDir(t), newDir(t)
+	must(t, tree{"tv/Harbour/": ""}.Write(data))
+	bind(t, data, alias)
+	fsys := openFS(t, data+"/tv", alias)
+	unlock, err := disk.TryLock(fsys, alias, data+"/tv/Harbour")
+	must(t, err)
+	defer unlock()
+	if _, err := disk.TryLock(fsys, data+"/tv/Other"); !errors.Is(err, disk.ErrLocked) {
+		t.Errorf("another holder gets %v, want %v", err, disk.ErrLocked)
+	}
+}
