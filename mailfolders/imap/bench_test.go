@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"testing"
 	"time"
 
+	goimap "github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
 	"github.com/folderkit/folderkit/mailfolders"
@@ -100,8 +102,8 @@ func countOneByOne(b *testing.B, c Config, want int) {
 	mailboxes, err := client.List("", "*", nil).Collect()
 	must(b, err)
 	for _, m := range mailboxes {
-		if !isContainer(m) {
-			_, err := client.Status(m.Mailbox, wantedCounts).Wait()
+		if !slices.Contains(m.Attrs, goimap.MailboxAttrNoSelect) {
+			_, err := client.Status(m.Mailbox, &goimap.StatusOptions{NumMessages: true, NumUnseen: true}).Wait()
 			must(b, err)
 			want--
 		}

@@ -2,7 +2,6 @@ package imap
 
 import (
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,21 +12,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/folderkit/folderkit/mailfolders"
+	"github.com/folderkit/folderkit/mailfolders/internal/dovecottest"
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 )
 
-func eachDialect(t *testing.T, test func(t *testing.T, dialect string, d *dovecot)) {
+func eachDialect(t *testing.T, test func(t *testing.T, dialect string, d dovecot)) {
 	for _, dialect := range dialects {
 		t.Run(dialect, func(t *testing.T) { test(t, dialect, startDovecot(t, dialect)) })
 	}
 }
 
-func folder(path string, total, unread int) sourcetest.Folder {
-	return sourcetest.Folder{Path: strings.Split(path, "/"), Total: total, Unread: unread}
-}
-
 func TestDovecotConformance(t *testing.T) {
-	eachDialect(t, func(t *testing.T, _ string, d *dovecot) {
+	eachDialect(t, func(t *testing.T, _ string, d dovecot) {
 		sourcetest.Run(t, sourcetest.Harness{
 			New: func(t *testing.T, address string, folders []sourcetest.Folder) mailfolders.Source {
 				c := d.account(t, folders...)
@@ -54,24 +50,26 @@ func TestDovecotCommands(t *testing.T) {
 	}
 	want := map[string]map[bool][]string{
 		"full": {
-			false: {"NAMESPACE", `LIST "" "*" RETURN (SPECIAL-USE)`},
-			true:  {"NAMESPACE", `LIST "" "*" RETURN (STATUS (MESSAGES UNSEEN) SPECIAL-USE)`},
+			false: {`ID ("name" "folderkit")`, "NAMESPACE", `LIST "" "*" RETURN (SPECIAL-USE)`},
+			true:  {`ID ("name" "folderkit")`, "NAMESPACE", `LIST "" "*" RETURN (STATUS (MESSAGES UNSEEN) SPECIAL-USE)`},
 		},
-		"basic":   {false: plain, true: status(`"A/B"`, "INBOX")},
-		"courier": {false: plain, true: status(`"INBOX.A.B"`, "INBOX")},
+		"basic":   {false: plain, true: status(`"A/B"`, `"INBOX"`)},
+		"courier": {false: plain, true: status(`"INBOX"`, `"INBOX.A.B"`)},
 	}
-	eachDialect(t, func(t *testing.T, dialect string, d *dovecot) {
+	eachDialect(t, func(t *testing.T, dialect string, d dovecot) {
 		for counts, want := range want[dialect] {
 			c := d.account(t, folder("Inbox", 1, 1), folder("A/B", 2, 1))
 			sent := d.record(t, c.Username)
 			_, err := newSource(t, c).Folders(t.Context(), mailfolders.Query{Counts: counts})
 			must(t, err)
 			got := sent()
-			slices.Sort(got[min(2, len(got)):])
+			if dialect != "full" {
+				slices.Sort(got[min(2, len(got)):])
+			}
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("counts %v (-want +got):\n%s", counts, diff)
 			}
-			if _, err := os.Stat(filepath.Join(d.maildir(c.Username), "cur", "0.test:2,")); err != nil {
+			if _, err := os.Stat(filepath.Join(d.Maildir(c.Username), "cur", "0.test:2,")); err != nil {
 				t.Errorf("the unread message was touched: %v", err)
 			}
 		}
@@ -90,18 +88,18 @@ func TestDovecotFlagBeatsName(t *testing.T) {
 }
 
 func TestDovecotRefusesOneCount(t *testing.T) {
-	eachDialect(t, func(t *testing.T, _ string, d *dovecot) {
+	eachDialect(t, func(t *testing.T, _ string, d dovecot) {
 		c := d.account(t, folder("Inbox", 1, 0), folder("Locked", 2, 0), folder("Open", 3, 1))
-		locked := filepath.Join(d.maildir(c.Username), ".Locked", "cur")
+		locked := filepath.Join(d.Maildir(c.Username), ".Locked", "cur")
 		must(t, os.Chmod(locked, 0))
-		defer mkdir(t, locked)
+		defer dovecottest.Mkdir(t, locked)
 		wantRows(t, c, "Inbox [inbox] 1/0", "Locked", "Open 3/1")
 	})
 }
 
 func TestDovecotSecurity(t *testing.T) {
 	d := startDovecot(t, "full")
-	plainPort, tlsPort := fmt.Sprint("127.0.0.1:", d.port), fmt.Sprint("127.0.0.1:", d.port+1)
+	plainPort, tlsPort := fmt.Sprint("127.0.0.1:", d.Port), fmt.Sprint("127.0.0.1:", d.Port+1)
 	for _, tt := range []struct {
 		name     string
 		security Security
@@ -109,12 +107,12 @@ func TestDovecotSecurity(t *testing.T) {
 		roots    *x509.CertPool
 		want     string // in the error
 	}{
-		{"implicit by default", "", tlsPort, d.roots, ""},
-		{"STARTTLS", StartTLS, plainPort, d.roots, ""},
+		{"implicit by default", "", tlsPort, d.Roots, ""},
+		{"STARTTLS", StartTLS, plainPort, d.Roots, ""},
 		{"none", NoTLS, plainPort, nil, ""},
 		{"implicit, unknown authority", "", tlsPort, nil, "CA file"},
 		{"STARTTLS, unknown authority", StartTLS, plainPort, nil, "CA file"},
-		{"implicit on the plain port", "", plainPort, d.roots, `"starttls"`},
+		{"implicit on the plain port", "", plainPort, d.Roots, `"starttls"`},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			c := d.account(t, folder("Inbox", 0, 0))
@@ -134,7 +132,7 @@ func TestDovecotSecurity(t *testing.T) {
 }
 
 func TestDovecotTokens(t *testing.T) {
-	eachDialect(t, func(t *testing.T, dialect string, d *dovecot) {
+	eachDialect(t, func(t *testing.T, dialect string, d dovecot) {
 		c := d.account(t, folder("Inbox", 2, 1))
 		c.Password, c.Token = nil, fixed("secret")
 		method := map[string]string{"full": "OAUTHBEARER", "basic": "XOAUTH2"}[dialect]
@@ -143,7 +141,7 @@ func TestDovecotTokens(t *testing.T) {
 			return
 		}
 		wantRows(t, c, "Inbox [inbox] 2/1")
-		eventually(t, method, func() bool { return strings.Contains(d.log(), "Login: user=<"+c.Username+">, method="+method) })
+		eventually(t, method, func() bool { return strings.Contains(d.Log(), "Login: user=<"+c.Username+">, method="+method) })
 
 		c.Token = fixed("expired")
 		wantFailure(t, newSource(t, c), mailfolders.ErrCredentials, "refused the token")
@@ -157,19 +155,16 @@ func TestDovecotWrongPassword(t *testing.T) {
 	s := newSource(t, c)
 	wantFailure(t, s, mailfolders.ErrCredentials, "Authentication failed")
 	wantFailure(t, s, mailfolders.ErrCredentials, "not tried again")
-	eventually(t, "one failed attempt", func() bool { return strings.Contains(d.log(), "auth failed, 1 attempts") })
+	eventually(t, "one failed attempt", func() bool { return strings.Contains(d.Log(), "auth failed, 1 attempts") })
 }
 
-// What Dovecot makes of such a folder depends on its version. It must not be
-// left out silently.
 func TestDovecotUndecodableName(t *testing.T) {
-	eachDialect(t, func(t *testing.T, _ string, d *dovecot) {
+	eachDialect(t, func(t *testing.T, _ string, d dovecot) {
 		c := d.account(t, folder("Inbox", 0, 0), folder("RnD", 0, 0))
-		must(t, os.Rename(filepath.Join(d.maildir(c.Username), ".RnD"), filepath.Join(d.maildir(c.Username), ".R&D")))
-		listing, err := newSource(t, c).Folders(t.Context(), mailfolders.Query{})
-		listed := slices.ContainsFunc(listing.Folders, func(f mailfolders.Folder) bool { return f.Path[0] == "R&D" })
-		if !listed && !errors.Is(err, mailfolders.ErrBadListing) {
-			t.Errorf("got %v, %v; want R&D or ErrBadListing", listing, err)
+		must(t, os.Rename(filepath.Join(d.Maildir(c.Username), ".RnD"), filepath.Join(d.Maildir(c.Username), ".R&D")))
+		listing, err := newSource(t, c).Folders(t.Context(), mailfolders.Query{Counts: true})
+		if !slices.ContainsFunc(listing.Folders, func(f mailfolders.Folder) bool { return f.Path[0] == "R&D" }) {
+			t.Errorf("got %v, %v; want R&D", listing, err)
 		}
 	})
 }

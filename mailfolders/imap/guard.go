@@ -12,15 +12,19 @@ import (
 type verdict int
 
 const (
-	accepted   verdict = iota
-	refused            // it is wrong
-	postponed          // the server said that the fault is its own
-	unanswered         // the connection ended, which is how some servers refuse
+	accepted  verdict = iota
+	refused           // the server said that it is wrong
+	postponed         // the server said that the fault is its own
+	doubted           // the server refused it or hung up, without saying that it is wrong
 )
 
-// unansweredPause is how long a secret rests when it is unknown whether the
-// server refused it or the network failed.
-const unansweredPause = time.Minute
+// A doubted secret rests for firstPause, and four times as long after each
+// further doubt. Exchange words a wrong password and a passing fault alike, so
+// the one must not lock the account, nor the other last until a restart.
+const (
+	firstPause   = time.Minute
+	longestPause = time.Hour
+)
 
 // A loginGuard keeps a wrong secret from being tried twice. An assistant
 // repeats a call that fails, and a few wrong passwords lock many accounts.
@@ -37,6 +41,7 @@ type outcome struct {
 	verdict verdict
 	err     error
 	at      time.Time
+	pause   time.Duration
 }
 
 func newLoginGuard() *loginGuard { return &loginGuard{turn: make(chan struct{}, 1)} }
@@ -49,8 +54,9 @@ func (g *loginGuard) check(secret string) error {
 	case last.secret != sha256.Sum256([]byte(secret)):
 	case last.verdict == refused:
 		return fmt.Errorf("%w. So that the account is not locked, it is not tried again until it changes or the program restarts", last.err)
-	case last.verdict == unanswered && time.Since(last.at) < unansweredPause:
-		return fmt.Errorf("%w. So that the account is not locked, it is not tried again for a minute", last.err)
+	case time.Since(last.at) < last.pause:
+		minutes := (last.pause-time.Since(last.at))/time.Minute + 1
+		return fmt.Errorf("%w. So that the account is not locked, it is not tried again for %d min", last.err, minutes)
 	}
 	return nil
 }
@@ -67,11 +73,18 @@ func (g *loginGuard) attempt(ctx context.Context, secret string, send func() (ve
 		return err
 	}
 	v, err := send()
-	if v == unanswered && ctx.Err() != nil {
+	if v == doubted && ctx.Err() != nil {
 		return err // It was this side that hung up.
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.last = outcome{sha256.Sum256([]byte(secret)), v, err, time.Now()}
+	now := outcome{secret: sha256.Sum256([]byte(secret)), verdict: v, err: err, at: time.Now()}
+	if v == doubted {
+		now.pause = firstPause
+		if now.secret == g.last.secret {
+			now.pause = min(max(4*g.last.pause, firstPause), longestPause)
+		}
+	}
+	g.last = now
 	return err
 }

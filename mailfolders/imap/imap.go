@@ -6,7 +6,11 @@
 // STATUS commands where it does not, so distance to the server is paid for a
 // few times and not once a folder.
 //
-// A password or token that the server refuses is not sent again by the same
+// The package speaks the few commands that it needs itself. Real servers break
+// the grammar in small ways, and a strict client then drops the connection,
+// where here a line that cannot be read costs only that line.
+//
+// A password or token that the server refuses is not soon sent again by the same
 // [Source], so repeated calls cannot lock the account. No error holds it, even
 // if the server repeats it.
 package imap
@@ -118,12 +122,10 @@ func (s *Source) Folders(ctx context.Context, q mailfolders.Query) (mailfolders.
 		return mailfolders.Listing{}, err
 	}
 	session := &session{Source: s}
-	defer session.close()
+	defer session.hangUp()
 
-	folders, err := session.run(ctx, q)
+	listing, err := session.run(ctx, q)
 	switch {
-	case err == nil:
-		return mailfolders.Listing{Folders: folders}, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		// The context's error is for errors.Is. Its words would add nothing.
 		err = fmt.Errorf("%w waiting for %s%.0w", mailfolders.ErrTimeout, session.awaiting, ctx.Err())
@@ -131,6 +133,8 @@ func (s *Source) Folders(ctx context.Context, q mailfolders.Query) (mailfolders.
 		err = ctx.Err()
 	case session.conn != nil && session.conn.exhausted():
 		err = fmt.Errorf("%w: the server sent more than %d MiB without finishing", mailfolders.ErrBadListing, s.maxBytes>>20)
+	case err == nil:
+		return listing, nil
 	}
 	return mailfolders.Listing{}, err
 }

@@ -6,30 +6,29 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/folderkit/folderkit/mailfolders"
+	"github.com/folderkit/folderkit/mailfolders/internal/utf7"
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 )
 
 // Unlike Dovecot, a script can mark any folder, and name one anything. Its
 // names are literals, and its flags are not advertised.
 func TestConformanceWithAnyNameAndRole(t *testing.T) {
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	sourcetest.Run(t, sourcetest.Harness{
 		MarksRoles: true, HasContainers: true,
 		New: func(t *testing.T, address string, folders []sourcetest.Folder) mailfolders.Source {
 			s := &script{status: map[string]string{}}
 			for _, f := range folders {
-				name, flag := encodeName(strings.Join(f.Path, "^")), ""
-				sent := `"` + quoted.Replace(name) + `"`
+				name, flag := utf7.Encode(strings.Join(f.Path, "^"), ""), ""
+				sent := strconv.Quote(name)
 				switch {
 				case f.Role == mailfolders.Inbox:
-					sent = "INBOX"
+					sent = `"INBOX"`
 				case f.Role != "":
 					flag = `\` + string(f.Role)
 				case f.Container:
@@ -71,8 +70,19 @@ func TestLayouts(t *testing.T) {
 			[]string{"A", "A > B"}},
 		{"a prefix other than INBOX", `(("Mail/" "/")) NIL NIL`, []string{`() "/" INBOX`, `(\Noselect) "/" Mail`, `() "/" Mail/Sent`, `() "/" Mailing`},
 			[]string{"Inbox [inbox]", "Sent [sent]", "Mailing"}},
-		{"one name inside and outside the prefix", `(("INBOX." ".")) NIL (("" "."))`, []string{`() "." INBOX.News`, `() "." News`},
+		{"one name inside and outside the prefix", `(("INBOX." ".")) NIL NIL`, []string{`() "." INBOX.News`, `() "." News`},
 			[]string{"News", "News"}},
+		{"Cyrus, whose shared folders have no prefix", `(("INBOX." ".")) (("user." ".")) (("" "."))`, []string{
+			`() "." INBOX`, `() "." INBOX.Work.Mine`, `() "." INBOX.user.Mine`,
+			`() "." Work.Ours`, `(\Trash) "." Trash`, `() "." Trash.Old`, `(\Sent) "." user.ann.Sent`,
+		}, []string{
+			"Inbox [inbox]", "Shared Folders", "Shared Folders > Trash", "Shared Folders > Trash > Old", "Shared Folders > Work", "Shared Folders > Work > Ours",
+			"user", "user > Mine", "user", "user > ann", "user > ann > Sent", "Work", "Work > Mine",
+		}},
+		{"a shared prefix with a well-known name", `(("" "/")) NIL (("Archive/" "/"))`, []string{`(\Noselect) "/" Archive`, `() "/" Archive/2019`},
+			[]string{"Archive", "Archive > 2019"}},
+		{"a shared prefix inside the person's folder", `(("" "/")) NIL (("Work/Team/" "/" "X-EXT" ("a)" "b")))`, []string{`() "/" Work`, `(\Trash) "/" Work/Team/Bin`},
+			[]string{"Work", "Work > Team", "Work > Team > Bin"}},
 		{"a colleague's trash", `(("" "/")) (("Users/" "/")) NIL`, []string{`(\Trash) "/" Users/ann/Trash`, `() "/" Users/ann/Trash/Old`},
 			[]string{"Users", "Users > ann", "Users > ann > Trash", "Users > ann > Trash > Old"}},
 		{"a prefix in modified UTF-7", `(("&U9dP4Xux-/R&-D/" "/")) NIL NIL`,
@@ -138,16 +148,11 @@ func TestCounts(t *testing.T) {
 		})
 		wantRows(t, s.start(t), "Ä & B 1/0")
 	})
-	t.Run("IMAP4rev2 is enabled after the names with & and before those in UTF-8", func(t *testing.T) {
-		s := &script{
-			caps: "IMAP4rev2", namespace: "NIL NIL NIL", list: []string{`() "/" &AMQ-pfel`, `() "/" R&-D`},
-			status: map[string]string{`"Äpfel"`: "MESSAGES 1 UNSEEN 0", `"R&-D"`: "MESSAGES 2 UNSEEN 0"},
-		}
-		wantRows(t, s.start(t), "Äpfel 1/0", "R&D 2/0")
-		want := []string{`STATUS "R&-D" (MESSAGES UNSEEN)`, "ENABLE IMAP4rev2", `STATUS "Äpfel" (MESSAGES UNSEEN)`}
-		if diff := cmp.Diff(want, s.received("ENABLE", "STATUS")); diff != "" {
-			t.Errorf("commands (-want +got):\n%s", diff)
-		}
+	t.Run("names go back as they came", func(t *testing.T) {
+		wantRows(t, (&script{
+			list:   []string{`() "/" &AMQ-pfel`, `() "/" Büro`, `() "/" R&D`, "() \"/\" {11}\r\nx\r\nT LOGOUT"},
+			status: map[string]string{`"&AMQ-pfel"`: "MESSAGES 1 UNSEEN 0", `"Büro"`: "UNSEEN 1 MESSAGES 2", `"R&D"`: "MESSAGES 3 UNSEEN 0"},
+		}).start(t), "Äpfel 1/0", "Büro 2/1", "R&D 3/0", "x\r\nT LOGOUT")
 	})
 }
 
@@ -194,7 +199,7 @@ func wantAllCounted(t *testing.T, s *script, n int) {
 	}
 }
 
-func TestNeverAPartOfTheList(t *testing.T) {
+func TestListThatCannotBeUsed(t *testing.T) {
 	one := []string{`() "/" A`}
 	endless := func(text string) func(io.Writer, string, string) {
 		return func(w io.Writer, _, _ string) {
@@ -212,11 +217,10 @@ func TestNeverAPartOfTheList(t *testing.T) {
 		target   error
 		phrase   string
 	}{
-		{"undecodable name", &script{list: []string{`() "/" A`, `() "/" "R&D"`, `() "/" Z`}}, maxBytes, mailfolders.ErrBadListing, `after "A" has a name that is not valid modified UTF-7`},
-		{"Latin-1 name", &script{list: []string{"() \"/\" \"Entw\xfcrfe\""}}, maxBytes, mailfolders.ErrBadListing, "modified UTF-7"},
+		{"an empty list", &script{list: []string{}}, maxBytes, mailfolders.ErrBadListing, "no inbox"},
+		{"endless literal", new(script).on("LIST", endless("* LIST () NIL {2000000000}\r\n")), 1 << 20, mailfolders.ErrBadListing, "more than 1 MiB"},
 		{"LIST is refused halfway", new(script).on("LIST", say(`* LIST () "/" A`, "TAG NO disk on fire")), maxBytes, nil, "disk on fire"},
 		{"hang-up in LIST", new(script).on("LIST", hangUp), maxBytes, nil, "did not list the folders"},
-		{"hang-up in STATUS", (&script{list: one}).on("STATUS", hangUp), maxBytes, nil, "did not count"},
 		{"absurd depth", &script{list: []string{`() "/" ` + strings.Repeat("a/", 1000)}}, maxBytes, mailfolders.ErrTooDeep, ""},
 		{"endless folders", new(script).on("LIST", endless("* LIST () NIL a\r\n")), maxBytes, mailfolders.ErrTooMany, ""},
 		{"endless line", new(script).on("LIST", endless("a")), 1 << 20, mailfolders.ErrBadListing, "more than 1 MiB"},

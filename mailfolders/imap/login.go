@@ -5,10 +5,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"maps"
+	"regexp"
 	"strings"
-
-	goimap "github.com/emersion/go-imap/v2"
 
 	"github.com/folderkit/folderkit/mailfolders"
 )
@@ -39,87 +37,99 @@ func (s *session) fetchSecret(ctx context.Context) (string, error) {
 }
 
 // login signs in by one method, and returns what the server offers after that.
-func (s *session) login(ctx context.Context, secret string) (goimap.CapSet, error) {
-	before := s.client.Caps()
-	if before == nil {
-		return nil, fmt.Errorf("%s did not say what it supports; check that it is an IMAP server", s.config.Server)
-	}
-	if s.client.State() == goimap.ConnStateAuthenticated {
-		return before, nil
-	}
-	send, err := s.method(before, secret)
+func (s *session) login(ctx context.Context, before capabilities, secret string) (capabilities, error) {
+	lines, err := s.loginCommand(before, secret)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.guard.attempt(ctx, secret, func() (verdict, error) { return s.judge(send()) }); err != nil {
+	var after capabilities
+	err = s.guard.attempt(ctx, secret, func() (verdict, error) {
+		after, err = s.conn.converse(lines...)
+		return s.judge(err)
+	})
+	if err != nil {
 		return nil, err
 	}
-
-	// Most servers announce their new capabilities with the sign-in. For one
-	// that does not, go-imap may still be holding the old ones.
-	if after := s.client.Caps(); after != nil && !maps.Equal(before, after) {
-		return after, nil
+	after, err = s.orAsk(after)
+	if err != nil {
+		return nil, err
 	}
-	if _, err := s.client.Capability().Wait(); err != nil {
-		return nil, s.failed("say what it supports", err)
-	}
-	return s.client.Caps(), nil
+	after["ID"] = after["ID"] || before["ID"]
+	return after, nil
 }
 
-// method chooses how to send the secret. No second method is ever tried, as
-// each try counts towards a lock-out.
-func (s *session) method(caps goimap.CapSet, secret string) (send func() error, err error) {
+// loginCommand chooses how to send the secret. No second method is ever tried,
+// as each try counts towards a lock-out.
+func (s *session) loginCommand(caps capabilities, secret string) (lines []string, err error) {
 	user, isToken := s.config.Username, s.config.Token != nil
 	s.sent = append(s.sent, secret)
 
-	var sasl oneStep
+	var method, message string
 	switch {
-	case isToken && caps.Has("AUTH=OAUTHBEARER"):
+	case isToken && caps["AUTH=OAUTHBEARER"]:
 		user = strings.NewReplacer("=", "=3D", ",", "=2C").Replace(user) // RFC 5801
-		sasl = oneStep{"OAUTHBEARER", "n,a=" + user + ",\x01auth=Bearer " + secret + "\x01\x01"}
-	case isToken && caps.Has("AUTH=XOAUTH2"):
-		sasl = oneStep{"XOAUTH2", "user=" + user + "\x01auth=Bearer " + secret + "\x01\x01"}
+		method, message = "OAUTHBEARER", "n,a="+user+",\x01auth=Bearer "+secret+"\x01\x01"
+	case isToken && caps["AUTH=XOAUTH2"]:
+		method, message = "XOAUTH2", "user="+user+"\x01auth=Bearer "+secret+"\x01\x01"
 	case isToken:
 		return nil, fmt.Errorf("%w: %s accepts no OAuth tokens; use a password", mailfolders.ErrCredentials, s.config.Server)
-	case !caps.Has(goimap.CapLoginDisabled):
-		return func() error { return s.client.Login(user, secret).Wait() }, nil
-	case caps.Has("AUTH=PLAIN"):
-		sasl = oneStep{"PLAIN", "\x00" + user + "\x00" + secret}
+	case !caps["LOGINDISABLED"]:
+		return withArguments("LOGIN", user, secret), nil
+	case caps["AUTH=PLAIN"]:
+		method, message = "PLAIN", "\x00"+user+"\x00"+secret
 	default:
 		return nil, fmt.Errorf("%w: %s accepts no passwords on this connection; it needs TLS or an OAuth token", mailfolders.ErrCredentials, s.config.Server)
 	}
-	s.sent = append(s.sent, base64.StdEncoding.EncodeToString([]byte(sasl.message)))
-	return func() error { return s.client.Authenticate(sasl) }, nil
+	message = base64.StdEncoding.EncodeToString([]byte(message))
+	s.sent = append(s.sent, message)
+	if caps["SASL-IR"] {
+		return []string{"AUTHENTICATE " + method + " " + message}, nil
+	}
+	return []string{"AUTHENTICATE " + method, message}, nil
 }
+
+// withArguments returns the lines of a command. An argument that quotes cannot
+// hold is a literal: its size ends one line, and it starts the next.
+func withArguments(command string, arguments ...string) []string {
+	var lines []string
+	for _, argument := range arguments {
+		if strings.ContainsFunc(argument, func(r rune) bool { return r < ' ' || r > '~' }) {
+			lines = append(lines, fmt.Sprintf("%s {%d}", command, len(argument)))
+			command = argument
+		} else {
+			command += " " + quoted(argument)
+		}
+	}
+	return append(lines, command)
+}
+
+// busyWords are how servers that have no code for it say that they are busy. Too
+// many failed sign-ins is not among them.
+var busyWords = regexp.MustCompile(`(?i)too many (\w+ ){0,2}(connections|sessions)|connection limit|number of connections|server (is )?(too )?busy|temporarily unavailable`)
 
 // judge tells a refused secret from a server that is busy or gone.
 func (s *session) judge(err error) (verdict, error) {
 	if err == nil {
 		return accepted, nil
 	}
-	var answer *goimap.Error
-	if errors.As(err, &answer) {
-		switch answer.Code {
-		case goimap.ResponseCodeUnavailable, goimap.ResponseCodeInUse, goimap.ResponseCodeLimit, goimap.ResponseCodeServerBug:
-			return postponed, fmt.Errorf("%s cannot sign anyone in now%s; try again later", s.config.Server, s.quote(err))
-		}
-	} else if !errors.Is(err, errChallenged) {
-		return unanswered, fmt.Errorf("%s broke off the sign-in%s; check the %s", s.config.Server, s.quote(err), s.secretKind())
+	answer, _ := errors.AsType[response](err)
+	v := doubted
+	switch code, _ := answer.code(); {
+	case code == "AUTHENTICATIONFAILED":
+		v = refused
+	case code == "UNAVAILABLE", code == "INUSE", code == "LIMIT", code == "SERVERBUG", busyWords.MatchString(answer.rest):
+		return postponed, s.busy(err)
+	case !isRefusal(err) && !errors.Is(err, errChallenged):
+		return doubted, fmt.Errorf("%s broke off the sign-in%s; check the %s", s.config.Server, s.quote(err), s.secretKind())
 	}
 
 	advice := "check it and the user name; many providers require an app password"
 	if s.config.Token != nil {
 		advice = "check the user name, and that the token is current and allows IMAP"
 	}
-	return refused, fmt.Errorf("%w: %s refused the %s%s; %s", mailfolders.ErrCredentials, s.config.Server, s.secretKind(), s.quote(err), advice)
+	return v, fmt.Errorf("%w: %s refused the %s%s; %s", mailfolders.ErrCredentials, s.config.Server, s.secretKind(), s.quote(err), advice)
 }
 
-// oneStep is a SASL mechanism that says everything in its first message.
-type oneStep struct{ name, message string }
-
-var errChallenged = errors.New("the server answered with an error report")
-
-func (m oneStep) Start() (string, []byte, error) { return m.name, []byte(m.message), nil }
-
-// Next is called only with the report of a refusal.
-func (oneStep) Next([]byte) ([]byte, error) { return nil, errChallenged }
+func (s *session) busy(answer error) error {
+	return fmt.Errorf("%s is busy%s; try again later", s.config.Server, s.quote(answer))
+}

@@ -1,6 +1,7 @@
 package imap
 
 import (
+	"bufio"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -36,7 +39,7 @@ func TestSignInMethod(t *testing.T) {
 			if tt.token {
 				c.Password, c.Token = nil, c.Password
 			}
-			wantRows(t, c)
+			wantRows(t, c, "Inbox [inbox]")
 			if diff := cmp.Diff(tt.want, tt.script.received("LOGIN", "AUTHENTICATE")); diff != "" {
 				t.Errorf("commands (-want +got):\n%s", diff)
 			}
@@ -46,19 +49,30 @@ func TestSignInMethod(t *testing.T) {
 
 // Exchange names its capabilities neither in the greeting nor at sign-in.
 func TestCapabilitiesAreThoseAfterSignIn(t *testing.T) {
-	// For a moment after the first answer, go-imap holds the old ones. The
-	// second makes that moment last.
-	for _, answer := range []string{"TAG OK done", "TAG OK [CAPABILITY IMAP4rev1] done"} {
-		s := &script{greeting: "* OK ready", namespace: `(("INBOX." ".")) NIL NIL`, list: []string{`() "." INBOX.A`}}
-		s.on("LOGIN", say(answer)).on("CAPABILITY", func(w io.Writer, tag, _ string) {
-			caps := "* CAPABILITY IMAP4rev1"
-			if len(s.received("LOGIN")) > 0 {
-				caps += " NAMESPACE"
-			}
-			say(caps, "TAG OK done")(w, tag, "")
-		})
-		wantRows(t, s.start(t), "A")
-	}
+	s := &script{greeting: "* OK ready", namespace: `(("Mail." ".")) NIL NIL`, list: []string{`() "." Mail.A`}}
+	s.on("CAPABILITY", func(w io.Writer, tag, _ string) {
+		caps := "* CAPABILITY IMAP4rev1"
+		if len(s.received("LOGIN")) > 0 {
+			caps += " NAMESPACE"
+		}
+		say(caps, "TAG OK done")(w, tag, "")
+	})
+	wantRows(t, s.start(t), "A")
+}
+
+func TestSASLWaitsToBeAskedWithoutSASLIR(t *testing.T) {
+	s := (&script{caps: "AUTH=XOAUTH2"}).on("AUTHENTICATE", func(w io.Writer, tag, args string) {
+		say("+ ")(w, tag, args)
+		line, _ := bufio.NewReader(w.(io.Reader)).ReadString('\n')
+		if message, _ := base64.StdEncoding.DecodeString(line); args == "XOAUTH2" && strings.Contains(string(message), "Bearer secret") {
+			say("TAG OK welcome")(w, tag, args)
+		} else {
+			say("TAG NO no")(w, tag, args)
+		}
+	})
+	c := s.start(t)
+	c.Password, c.Token = nil, c.Password
+	wantRows(t, c, "Inbox [inbox]")
 }
 
 func TestSecretIsWithheld(t *testing.T) {
@@ -106,6 +120,12 @@ func TestWrongPasswordIsTriedOnce(t *testing.T) {
 		{"refused with a code", say("TAG NO [AUTHENTICATIONFAILED] no"), mailfolders.ErrCredentials, 1},
 		{"refused without one", say("TAG NO LOGIN failed."), mailfolders.ErrCredentials, 1},
 		{"hung up on", hangUp, nil, 1},
+		{"too many failures", say("TAG NO [ALERT] Too many login failures"), mailfolders.ErrCredentials, 1},
+		{"too many connections", say("TAG NO [ALERT] Too many simultaneous connections. (Failure)"), nil, 9},
+		{"too many connections, and a hang-up", func(w io.Writer, _, _ string) {
+			say("* BYE Maximum number of connections exceeded")(w, "", "")
+			hangUp(w, "", "")
+		}, nil, 9},
 		{"the server is down, which is no refusal", say("TAG NO [UNAVAILABLE] later"), nil, 9},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -139,14 +159,25 @@ func TestWrongPasswordIsTriedOnce(t *testing.T) {
 	}
 }
 
-func TestOnlyAHangUpIsForgiven(t *testing.T) {
-	for v, forgiven := range map[verdict]bool{unanswered: true, refused: false} {
-		g := newLoginGuard()
-		_ = g.attempt(t.Context(), "secret", func() (verdict, error) { return v, io.EOF })
-		g.last.at = g.last.at.Add(-unansweredPause)
-		if err := g.check("secret"); (err == nil) != forgiven {
-			t.Errorf("verdict %d after the pause: got %v", v, err)
-		}
+func TestOnlyAClearRefusalLasts(t *testing.T) {
+	for answer, want := range map[string][]int{
+		"[AUTHENTICATIONFAILED] no": {0},
+		"LOGIN failed.":             {0, 1, 5, 21, 81, 141},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := &session{Source: newSource(t, Config{Address: address, Server: "localhost"})}
+			var tried []int
+			for minute := range 180 {
+				_ = s.guard.attempt(t.Context(), "secret", func() (verdict, error) {
+					tried = append(tried, minute)
+					return s.judge(response{kind: "NO", rest: answer})
+				})
+				time.Sleep(time.Minute)
+			}
+			if diff := cmp.Diff(want, tried); diff != "" {
+				t.Errorf("%s: minutes of the tries (-want +got):\n%s", answer, diff)
+			}
+		})
 	}
 }
 
@@ -158,12 +189,11 @@ func TestEchoedSecretStaysOutOfErrors(t *testing.T) {
 		"cut short":        new(script).on("LOGIN", say("TAG NO wrong: "+secret[:7])),
 		"only its end":     new(script).on("LOGIN", say("TAG NO wrong: пароль")),
 		"as a code":        new(script).on("LOGIN", say("TAG NO [zq7xk9] no")),
-		"in capitals":      new(script).on("LOGIN", say("* k9-Wv3j")),
+		"in capitals":      new(script).on("LOGIN", say("TAG NO K9-WV3J")),
 		"after signing in": new(script).on("LIST", say("TAG NO not with "+secret)),
 		"in base64":        (&script{caps: "SASL-IR LOGINDISABLED AUTH=PLAIN"}).on("AUTHENTICATE", say("TAG NO ARGS")),
 	} {
 		t.Run(name, func(t *testing.T) {
-			s.caps += " IMAP4rev2" // so that go-imap sends UTF-8 on one line
 			c := s.start(t)
 			c.Username, c.Password = "u", fixed(secret)
 			text := strings.ToLower(wantFailure(t, newSource(t, c), nil, ""))

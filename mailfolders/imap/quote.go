@@ -18,7 +18,7 @@ const (
 // do, because an echo may be shortened, escaped or in capitals. For the same
 // reason the original error is never wrapped.
 func (s *session) quote(err error) string {
-	text := fmt.Sprintf("%.*s", maxQuote, strings.TrimPrefix(err.Error(), "imap: "))
+	text := fmt.Sprintf("%.*s", maxQuote, err.Error())
 	for _, secret := range s.sent {
 		if shareRun(text, secret) || shareRun(skeleton(text), skeleton(secret)) {
 			return ""

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +25,7 @@ type script struct {
 	greeting  string            // by default, OK with caps
 	caps      string            // besides IMAP4rev1
 	namespace string            // the answer to NAMESPACE
-	list      []string          // what follows "* LIST "
+	list      []string          // what follows "* LIST "; by default, only an inbox
 	status    map[string]string // by the name as sent; others are refused
 	// override takes over the commands with these names.
 	override map[string]func(w io.Writer, tag, args string)
@@ -63,6 +64,8 @@ func serve(tb testing.TB, handle func(net.Conn)) (address string) {
 	return listener.Addr().String()
 }
 
+var literalFollows = regexp.MustCompile(`\{\d+\}$`)
+
 func (s *script) talk(conn net.Conn) {
 	caps := strings.TrimSpace("IMAP4rev1 " + s.caps)
 	if s.greeting != "" {
@@ -72,9 +75,14 @@ func (s *script) talk(conn net.Conn) {
 	}
 	for lines := bufio.NewScanner(conn); lines.Scan(); {
 		tag, command, _ := strings.Cut(lines.Text(), " ")
+		for literalFollows.MatchString(command) {
+			fmt.Fprint(conn, "+ go on\r\n")
+			lines.Scan()
+			command += lines.Text()
+		}
 		name, args, _ := strings.Cut(command, " ")
 		s.mu.Lock()
-		s.commands = append(s.commands, tidy(command))
+		s.commands = append(s.commands, command)
 		s.mu.Unlock()
 		if handle := s.override[name]; handle != nil {
 			handle(conn, tag, args)
@@ -83,12 +91,15 @@ func (s *script) talk(conn net.Conn) {
 		var answer strings.Builder
 		result := "OK done"
 		switch name {
-		case "LOGIN", "AUTHENTICATE", "LOGOUT", "ENABLE":
+		case "LOGIN", "AUTHENTICATE", "LOGOUT", "ID":
 		case "CAPABILITY":
 			fmt.Fprintf(&answer, "* CAPABILITY %s\r\n", caps)
 		case "NAMESPACE":
 			fmt.Fprintf(&answer, "* NAMESPACE %s\r\n", s.namespace)
 		case "LIST":
+			if s.list == nil {
+				answer.WriteString("* LIST () NIL INBOX\r\n")
+			}
 			for _, line := range s.list {
 				fmt.Fprintf(&answer, "* LIST %s\r\n", line)
 			}
@@ -141,7 +152,7 @@ func newSource(tb testing.TB, c Config) *Source {
 }
 
 // wantRows compares the counted rows, each as "A > B [role] total/unread".
-func wantRows(t *testing.T, c Config, want ...string) {
+func wantRows(t *testing.T, c Config, want ...string) []mailfolders.Problem {
 	t.Helper()
 	res, err := mailfolders.NewLister(newSource(t, c)).List(t.Context(), mailfolders.Options{IncludeCounts: true})
 	must(t, err)
@@ -159,6 +170,7 @@ func wantRows(t *testing.T, c Config, want ...string) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("rows (-want +got):\n%s", diff)
 	}
+	return res.Problems
 }
 
 // wantFailure checks that listing gives no folders, and an error that holds the
