@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/folderkit/folderkit/mailfolders"
+	"github.com/folderkit/folderkit/mailfolders/internal/utf7"
 	"github.com/folderkit/folderkit/mailfolders/maildir"
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 )
@@ -62,11 +63,17 @@ func build(t *testing.T, lines ...string) string {
 	return top
 }
 
-func list(t *testing.T, dir string) ([]string, error) {
-	res, err := mailfolders.NewLister(maildir.New("me", dir)).List(t.Context(), mailfolders.Options{IncludeCounts: true})
+// list returns a line for each row, and the error or else the problems.
+func list(t *testing.T, dir, separator string) ([]string, error) {
+	source := maildir.New("me", dir)
+	source.Separator = separator
+	res, err := mailfolders.NewLister(source).List(t.Context(), mailfolders.Options{IncludeCounts: true})
 	var lines []string
 	for _, row := range res.Rows {
 		lines = append(lines, strings.NewReplacer(" (me)", "", " emails", "").Replace(row.String()))
+	}
+	for _, p := range res.Problems {
+		err = errors.Join(err, p)
 	}
 	return lines, err
 }
@@ -82,6 +89,13 @@ func TestConformance(t *testing.T) {
 		{"mbsync Maildir++", false, func(p []string) string { return "." + strings.TrimPrefix(strings.Join(p, "."), "Inbox") }},
 		{"Dovecot fs", true, func(p []string) string { return strings.Replace(strings.Join(p, "/"), "Inbox/", "INBOX/", 1) }},
 		{"mbsync Verbatim", false, func(p []string) string { return strings.Replace(strings.Join(p, "/"), "Inbox", "INBOX", 1) }},
+		{"KMail", false, func(p []string) string {
+			dir := ""
+			for _, parent := range p[:len(p)-1] {
+				dir += "." + parent + ".directory/"
+			}
+			return dir + p[len(p)-1]
+		}},
 		{"mbsync Legacy", false, func(p []string) string { return strings.Replace(strings.Join(p, "/."), "Inbox", "INBOX", 1) }},
 	} {
 		t.Run(layout.name, func(t *testing.T) {
@@ -99,12 +113,12 @@ func TestConformance(t *testing.T) {
 						var path []string
 						for _, name := range f.Path {
 							if layout.utf7 {
-								name = maildir.EncodeName(name)
+								name = utf7.Encode(name, "./")
 							}
 							path = append(path, name)
 						}
 						dir := layout.dir(path)
-						if f.Role == mailfolders.Inbox {
+						if f.Role == mailfolders.Inbox && layout.name != "KMail" {
 							dir = inboxAtTop(dir)
 						}
 						if !f.Container {
@@ -133,6 +147,12 @@ func TestTrees(t *testing.T) {
 			[]string{"Inbox [inbox] - 0", "Jobs", "Jobs/new - 0", "Jobs/old - 0", "tmp - 0"}},
 		{"a Maildir++ parent that does not exist", []string{"*", ".Gel&APY-schte Elemente.2019*", ".A.B.C*"},
 			[]string{"Inbox [inbox] - 0", "Gelöschte Elemente [trash]", "A", "A/B", "A/B/C - 0"}},
+		{"KMail", []string{"*", "inbox*", "sent-mail*", "Work*", ".Work.directory/Clients*", ".Work.directory/.Clients.directory/a.b*", ".Work.directory/.directory"},
+			[]string{"inbox [inbox] - 0", "sent-mail [sent] - 0", "Work - 0", "Work/Clients - 0", "Work/Clients/a.b - 0"}},
+		{"a Maildir++ folder called directory", []string{"*", ".Work.directory*"}, []string{"Inbox [inbox] - 0", "Work", "Work/directory - 0"}},
+		{"Evolution", []string{"*", "..maildir++", "..Bills*", ".v1_2E2*", ".v1_2E2.a_5F2E*"},
+			[]string{"Inbox [inbox] - 0", "Inbox/Bills - 0", "v1.2 - 0", "v1.2/a_2E - 0"}},
+		{"Evolution without its marker", []string{".v1_2E2*", ".Class_2E*", ".Room_5F*"}, []string{"Class_2E - 0", "Room_5F - 0", "v1.2 - 0"}},
 		{"two directories for one path", []string{"*", "new/1", "INBOX*"},
 			[]string{"Inbox [inbox] - 1, 1 unread", "INBOX - 0"}},
 		{"links to folders, files and nothing", []string{"*", ".Sent/cur/1", ".Out -> .Sent", "f", ".f -> f", ".#lock -> gone"},
@@ -143,9 +163,41 @@ func TestTrees(t *testing.T) {
 		{"messages are known by name alone", []string{"*", "cur/1:2,S -> gone", "new/2 -> 2"}, []string{"Inbox [inbox] - 2, 1 unread"}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			got, err := list(t, build(t, tt.tree...))
+			got, err := list(t, build(t, tt.tree...), "")
 			if diff := cmp.Diff(tt.want, got); err != nil || diff != "" {
 				t.Errorf("error %v (-want +got):\n%s", err, diff)
+			}
+		})
+	}
+}
+
+func TestFlatLayouts(t *testing.T) {
+	for _, tt := range []struct {
+		name, separator, dirs, want string
+		doubt                       bool
+	}{
+		{"parents show the dots that nest", "", "INBOX|INBOX.Bills|People|People.Julia|People.Dr. Who|Trash.Old|v1.2 notes|v1.2 notes.Old",
+			"Inbox [inbox]|Inbox/Bills|Trash [trash]|People|People/Dr. Who|People/Julia|v1.2 notes|v1.2 notes/Old", false},
+		{"Gmail", "", "INBOX|[Gmail].Sent Mail", "Inbox [inbox]|[Gmail]|[Gmail]/Sent Mail", false},
+		{"all under INBOX.", "", "INBOX|INBOX.People.Julia|INBOX.Trash|INBOX.Trash.Old", "Inbox [inbox]|Trash [trash]|People|People/Julia", false},
+		{"the same with a separator", ".", "INBOX|INBOX.People", "Inbox [inbox]|People", false},
+		{"all under INBOX/", "", "INBOX|INBOX/People|INBOX/Trash", "Inbox [inbox]|Trash [trash]|People", false},
+		{"only the inbox has children", "", "INBOX|INBOX/Bills", "Inbox [inbox]|Inbox/Bills", false},
+		{"addresses and domains", "", "example.com|ann@work.example", "ann@work.example|example.com", false},
+		{"directories nest, so dots do not", "", "A|A.B|A/C", "A|A/C|A.B", false},
+		{"no parent in a flat layout", "", "A|A.B|Years.2019", "A|A/B|Years|Years/2019", true},
+		{"nothing shows the layout", "", "A|2019.01", "2019.01|A", true},
+		{"every dot nests", ".", "A|2019.01", "2019|2019/01|A", false},
+		{"no dot nests", "/", "A|A.B|2019.01", "2019.01|A|A.B", false},
+		{"another separator", "_", "A_B.C|_old", "_old|A|A/B.C", false},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			lines, err := list(t, build(t, strings.Split(strings.ReplaceAll(tt.dirs, "|", "*|")+"*", "|")...), tt.separator)
+			if got := strings.ReplaceAll(strings.Join(lines, "|"), " - 0", ""); got != tt.want {
+				t.Errorf("got  %s\nwant %s", got, tt.want)
+			}
+			if (err != nil) != tt.doubt || err != nil && !strings.Contains(err.Error(), "separator") {
+				t.Errorf("got the problem %v, want one: %v", err, tt.doubt)
 			}
 		})
 	}
@@ -165,7 +217,7 @@ func TestErrors(t *testing.T) {
 		{"absurd depth", []string{"Mail/" + strings.Repeat("a/", mailfolders.MaxDepth) + "a*"}, mailfolders.ErrTooDeep},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			if got, err := list(t, filepath.Join(build(t, tt.tree...), "Mail")); !errors.Is(err, tt.want) {
+			if got, err := list(t, filepath.Join(build(t, tt.tree...), "Mail"), ""); !errors.Is(err, tt.want) {
 				t.Errorf("got %q, %v; want %v", got, err, tt.want)
 			}
 		})

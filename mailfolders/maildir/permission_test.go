@@ -37,12 +37,12 @@ func TestUnreadableDirectories(t *testing.T) {
 	lock(".A")
 	lock(".B/cur")
 	lock("lost+found")
-	got, err := list(t, top)
+	got, err := list(t, top, "")
 	if diff := cmp.Diff([]string{"Inbox [inbox] - 0", "A", "B", "C", "C/D - 0"}, got); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
 	}
 	lock("C")
-	if got, err := list(t, top); !errors.Is(err, fs.ErrPermission) {
+	if got, err := list(t, top, ""); !errors.Is(err, fs.ErrPermission) || len(got) != 3 {
 		t.Errorf("a directory that may hide folders: got %q, %v", got, err)
 	}
 }

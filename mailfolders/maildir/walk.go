@@ -27,36 +27,48 @@ type directory struct {
 	disk   string   // its place, with links resolved
 	id     string   // from the top, as spelled on disk
 	path   []string // the mail folder's; empty for the top
-	dotted bool     // named as in Maildir++
+	form   form
+}
+
+// A folder is a directory that holds mail.
+type folder struct {
+	mailfolders.Folder
+	form     form
+	messages []string // the directories that hold them
 }
 
 type walker struct {
-	group   *errgroup.Group
-	counts  bool
-	visited atomic.Int64
+	group     *errgroup.Group
+	counts    bool
+	evolution bool // the top has Evolution's marker
+	visited   atomic.Int64
 
 	mu      sync.Mutex
-	folders []mailfolders.Folder
+	folders []folder
+	gaps    []error
 }
 
-func walk(ctx context.Context, top string, counts bool) ([]mailfolders.Folder, error) {
-	disk, err := filepath.Abs(top)
+// walk returns the top directory's folder first, if it has one.
+func walk(ctx context.Context, dir string, counts bool) (folders []folder, gaps []error, err error) {
+	disk, err := filepath.Abs(dir)
 	if err == nil {
 		disk, err = filepath.EvalSymlinks(disk)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the Maildir %s: %w; check the path", top, err)
+		return nil, nil, fmt.Errorf("cannot open the Maildir %s: %w; check the path", dir, err)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(readers)
-	w := &walker{group: group, counts: counts}
+	_, noMarker := os.Stat(filepath.Join(disk, evolutionMarker))
+	w := &walker{group: group, counts: counts, evolution: noMarker == nil}
 	group.Go(func() error { return w.visit(ctx, &directory{disk: disk}) })
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// Where two directories spell one path, the same one must come first each time.
-	slices.SortFunc(w.folders, func(a, b mailfolders.Folder) int { return strings.Compare(a.ID, b.ID) })
-	return w.folders, nil
+	slices.SortFunc(w.folders, func(a, b folder) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(w.gaps, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return w.folders, w.gaps, nil
 }
 
 func (w *walker) visit(ctx context.Context, d *directory) error {
@@ -73,19 +85,20 @@ func (w *walker) visit(ctx context.Context, d *directory) error {
 	switch {
 	case d.parent != nil && errors.Is(err, fs.ErrNotExist):
 		return nil // deleted since its parent was read
-	case d.dotted && errors.Is(err, fs.ErrPermission):
-		w.report(d, nil) // in Maildir++ it cannot hide other folders
+	case d.form == dotted && errors.Is(err, fs.ErrPermission):
+		w.report(d, nil, nil) // in Maildir++ it cannot hide other folders
 		return nil
 	case err != nil:
-		return fmt.Errorf("cannot read the Maildir: %w", err)
-	case d.dotted && len(messages) == 0:
+		w.addGap(fmt.Errorf("cannot read the folders in a directory: %w", err))
+		return nil
+	case d.form == dotted && len(messages) == 0:
 		return nil // .notmuch, .git and the like
 	}
 
 	for _, entry := range subdirs {
-		child, err := d.child(entry)
+		child, err := w.child(d, entry)
 		if err != nil {
-			return err
+			w.addGap(err)
 		}
 		if child == nil {
 			continue
@@ -104,19 +117,25 @@ func (w *walker) visit(ctx context.Context, d *directory) error {
 		if w.counts {
 			counts = count(ctx, messages)
 		}
-		w.report(d, counts)
+		w.report(d, messages, counts)
 	}
 	return ctx.Err()
 }
 
-func (w *walker) report(d *directory, counts *mailfolders.Counts) {
+func (w *walker) report(d *directory, messages []string, counts *mailfolders.Counts) {
 	f := mailfolders.Folder{Path: d.path, ID: d.id, Counts: counts}
 	if d.parent == nil {
 		f.Path, f.Role = []string{inboxName}, mailfolders.Inbox
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.folders = append(w.folders, f)
+	w.folders = append(w.folders, folder{f, d.form, messages})
+}
+
+func (w *walker) addGap(gap error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.gaps = append(w.gaps, gap)
 }
 
 // read sorts the subdirectories of dir into those that hold its messages and
@@ -150,6 +169,11 @@ func read(dir string) (messages []string, subdirs []fs.DirEntry, err error) {
 	return messages, subdirs, nil
 }
 
+func holdsMail(dir string) bool {
+	messages, _, _ := read(dir) // The visit reports a failure.
+	return len(messages) > 0
+}
+
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -157,14 +181,10 @@ func isDir(path string) bool {
 
 // child returns the directory that entry is or links to, or nil if there is
 // nothing to visit.
-func (d *directory) child(entry fs.DirEntry) (*directory, error) {
+func (w *walker) child(d *directory, entry fs.DirEntry) (*directory, error) {
 	name := entry.Name()
 	c := &directory{parent: d, disk: filepath.Join(d.disk, name), id: d.id + "/" + name}
-	if c.dotted = d.parent == nil && name[0] == '.'; c.dotted {
-		c.path = dottedPath(name)
-	} else {
-		c.path = slices.Concat(d.path, []string{decodeName(strings.TrimPrefix(name, "."))})
-	}
+	c.path, c.form = w.childPath(d, name, c.disk)
 	if entry.IsDir() {
 		return c, nil
 	}
