@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -39,7 +38,7 @@ func TestAccountWithAppleScriptIsOnlyText(t *testing.T) {
 	if l.text != "No folders found.\n\nKnown accounts: a@x" || len(l.Folders) > 0 {
 		t.Errorf("got %q and the rows %s", l.text, l.Folders)
 	}
-	requests, err := os.ReadFile(filepath.Join(strings.TrimPrefix(env[0], "PATH="), "outlook.json.log"))
+	requests, err := os.ReadFile(strings.TrimPrefix(env[0], "OUTLOOK_STANDIN=") + ".log")
 	if err != nil || string(requests) != "accounts\n" {
 		t.Errorf("osascript was asked %q, %v; want only for the accounts", requests, err)
 	}

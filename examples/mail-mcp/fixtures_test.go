@@ -4,16 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/folderkit/folderkit/examples/internal/mcptest"
+	"github.com/folderkit/folderkit/internal/outlooktest"
 )
 
-func TestMain(m *testing.M) { mcptest.Main(m) }
+// standinDir holds the stand-ins for osascript and defaults.
+var standinDir string
+
+func TestMain(m *testing.M) {
+	outlooktest.Main(func(dir string) {
+		standinDir = dir
+		mcptest.Main(m)
+	})
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -58,16 +65,9 @@ const (
 )
 
 // outlookStandin returns the environment of a Mac whose Outlook is in this
-// state, which mailfolders/outlook/testdata/standin describes.
+// state, which package outlooktest describes.
 func outlookStandin(t *testing.T, state string) []string {
-	dir := t.TempDir()
-	exe := map[string]string{"windows": ".exe"}[runtime.GOOS]
-	osascript := filepath.Join(dir, "osascript"+exe)
-	if out, err := exec.Command("go", "build", "-o", osascript, "../../mailfolders/outlook/testdata/standin").CombinedOutput(); err != nil {
-		t.Fatalf("building the stand-in: %v\n%s", err, out)
-	}
-	must(t, os.Link(osascript, filepath.Join(dir, "defaults"+exe)))
-	return []string{"PATH=" + dir, "OUTLOOK_STANDIN=" + write(t, filepath.Join(dir, "outlook.json"), state)}
+	return []string{"OUTLOOK_STANDIN=" + write(t, filepath.Join(t.TempDir(), "outlook.json"), state), "PATH=" + standinDir}
 }
 
 func configFile(t *testing.T, accounts ...string) string {

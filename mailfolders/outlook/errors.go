@@ -24,7 +24,9 @@ const bundleID = "com.microsoft.Outlook"
 const otherSources = `list the account with the "graph" source (Microsoft 365) or the "imap" source`
 
 var (
-	errNewOutlook = fmt.Errorf("%w; %s, or switch to Legacy Outlook", ErrNewOutlook, otherSources)
+	// Legacy Outlook no longer syncs with Microsoft's own servers.
+	errNewOutlook = fmt.Errorf(`%w; list a Microsoft 365 or Outlook.com account with the "graph" source. `+
+		`For any other account, use the "imap" source or switch to Legacy Outlook`, ErrNewOutlook)
 	errNoAccounts = fmt.Errorf("%w; make sure that it is running and has an Exchange, IMAP or POP account. "+
 		"New Outlook shows AppleScript none: with it, %s", ErrNoFolders, otherSources)
 	errTimeout = fmt.Errorf("%w waiting for Outlook; answer any dialog that it or macOS is showing, "+

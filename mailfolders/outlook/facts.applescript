@@ -3,13 +3,20 @@
 --   request            lines
 --   accounts           accounts TEXT...
 --   account =ADDRESS   role ROLE ID TEXT, and the children of "top"
---   children ID...     ids PARENT ID..., then names TEXT...
+--   children ID...     ids PARENT ID..., then names TEXT..., then perhaps
+--                      unread NUMBER... and below NUMBER..., in the same order;
+--                      or refused PARENT
+--   totals ID...       total ID TOTAL
 --   counts ID...       count ID TOTAL UNREAD
 --   names              names TEXT...
 --
 -- A TEXT is "t" and its code points joined by commas, or "-" if it is missing.
 -- The output is thus plain ASCII that no folder name can disturb. An ID
 -- from 2^29 up is a real to AppleScript, and is written like 5.36870912E+8.
+--
+-- Each request to Outlook is slow, so properties are read for all the children
+-- of a parent at once. "below" gives the number of each child's own children,
+-- so that a folder with none is never asked about.
 
 on run argv
 	set theRequest to item 1 of argv
@@ -33,30 +40,49 @@ on run argv
 	else
 		repeat with i from 2 to count of argv
 			set theID to (item i of argv) as number
-			tell application id "com.microsoft.Outlook" to set theFolder to mail folder id theID
-			if theRequest is "children" then
-				set end of theLines to childLines(theFolder, theID)
-			else
-				try
-					tell application id "com.microsoft.Outlook"
-						set theTotal to count messages of theFolder
-						set theUnread to unread count of theFolder
-					end tell
-					set end of theLines to joinWith({"count", theID, theTotal, theUnread}, " ")
-				on error errorText number errorCode
-					failIfGone(errorText, errorCode)
-				end try
-			end if
+			try
+				set end of theLines to folderLines(theRequest, theID)
+			on error errorText number errorCode
+				failIfGone(errorText, errorCode)
+				if theRequest is "children" then set end of theLines to joinWith({"refused", theID}, " ")
+			end try
 		end repeat
 	end if
 	set end of theLines to "end"
 	return joinWith(theLines, linefeed)
 end run
 
+on folderLines(theRequest, theID)
+	if theRequest is "children" then
+		tell application id "com.microsoft.Outlook" to set theFolder to mail folder id theID
+		return childLines(theFolder, theID)
+	end if
+	tell application id "com.microsoft.Outlook" to set theTotal to count messages of mail folder id theID
+	if theRequest is "totals" then return joinWith({"total", theID, theTotal}, " ")
+	tell application id "com.microsoft.Outlook" to set theUnread to unread count of mail folder id theID
+	return joinWith({"count", theID, theTotal, theUnread}, " ")
+end folderLines
+
 on allAccounts()
 	tell application id "com.microsoft.Outlook"
-		return (get every exchange account) & (get every imap account) & (get every pop account)
+		set exchangeAccounts to get every exchange account
+		set theAccounts to exchangeAccounts & (get every imap account) & (get every pop account)
 	end tell
+	-- An account may come twice, which does no harm.
+	repeat with anAccount in exchangeAccounts
+		repeat with i from 1 to 2
+			try
+				tell application id "com.microsoft.Outlook"
+					if i is 1 then set theOthers to get delegated accounts of (contents of anAccount)
+					if i is 2 then set theOthers to get other users folder accounts of (contents of anAccount)
+				end tell
+				set theAccounts to theAccounts & theOthers
+			on error errorText number errorCode
+				failIfGone(errorText, errorCode)
+			end try
+		end repeat
+	end repeat
+	return theAccounts
 end allAccounts
 
 on labelOf(theAccount)
@@ -90,7 +116,7 @@ on roleLines(theAccount)
 	return theLines
 end roleLines
 
--- One refused role or count is passed over. An Outlook that has quit, hangs or
+-- One refused role, folder or count is passed over. An Outlook that has quit, hangs or
 -- may no longer be asked would refuse them all.
 on failIfGone(errorText, errorCode)
 	if {-600, -609, -1712, -1743} contains {errorCode} then error errorText number errorCode
@@ -102,8 +128,36 @@ on childLines(theParent, parentID)
 		set theIDs to id of every mail folder of theParent
 		if theIDs is not {} then set theNames to name of every mail folder of theParent
 	end tell
-	return joinWith({"ids", parentID} & theIDs, " ") & linefeed & "names " & encodeAll(theNames)
+	set theLines to {joinWith({"ids", parentID} & theIDs, " "), "names " & encodeAll(theNames)}
+	if theIDs is {} then return joinWith(theLines, linefeed)
+	-- Without either of these lines, each child is asked by itself.
+	try
+		tell application id "com.microsoft.Outlook" to set theUnread to unread count of every mail folder of theParent
+		set end of theLines to joinWith({"unread"} & theUnread, " ")
+	on error errorText number errorCode
+		failIfGone(errorText, errorCode)
+	end try
+	try
+		tell application id "com.microsoft.Outlook" to set theLists to id of every mail folder of every mail folder of theParent
+		set end of theLines to "below " & lengthsOf(theLists)
+	on error errorText number errorCode
+		failIfGone(errorText, errorCode)
+	end try
+	return joinWith(theLines, linefeed)
 end childLines
+
+-- Anything but a list of lists gives "-", which is no number.
+on lengthsOf(theLists)
+	set theLengths to {}
+	repeat with aList in theLists
+		if class of (contents of aList) is list then
+			set end of theLengths to count of (contents of aList)
+		else
+			set end of theLengths to "-"
+		end if
+	end repeat
+	return joinWith(theLengths, " ")
+end lengthsOf
 
 on encodeAll(theTexts)
 	set theCodes to {}

@@ -17,7 +17,9 @@ type facts struct {
 	names    []string
 	roles    []folder
 	children []folder
-	counts   map[string]*mailfolders.Counts
+	refused  []string // IDs of folders whose children are unknown
+	totals   map[string]int
+	unread   map[string]int
 }
 
 type folder struct {
@@ -25,9 +27,12 @@ type folder struct {
 	name       string
 	named      bool // an account's root is not
 	role       mailfolders.Role
+	childless  bool // false if that is unknown
 }
 
 var errChanged = errors.New("the folders changed while Outlook was being read; try again")
+
+func newFacts() facts { return facts{totals: map[string]int{}, unread: map[string]int{}} }
 
 // parse adds one run's output to f.
 func (f *facts) parse(out string) error {
@@ -35,6 +40,7 @@ func (f *facts) parse(out string) error {
 	if lines[len(lines)-1] != "end" {
 		return fmt.Errorf("%w: Outlook's answer is cut short; try again", mailfolders.ErrBadListing)
 	}
+	var siblings []folder // of the last "ids" line
 	for i := 0; i < len(lines)-1; i++ {
 		line := lines[i]
 		kind, fields := splitLine(line)
@@ -46,15 +52,25 @@ func (f *facts) parse(out string) error {
 			f.names, ok = appendTexts(f.names, fields)
 		case "role":
 			ok = f.addRole(fields)
-		case "count":
+		case "count", "total":
 			ok = f.addCount(fields)
+		case "refused":
+			var id string
+			id, ok = plainID(strings.Join(fields, ""))
+			f.refused = append(f.refused, id)
+		case "unread", "below":
+			f.addProperty(kind, siblings, fields)
+			ok = true
 		case "ids":
 			i++
 			next, names := splitLine(lines[i])
-			if ok = next == "names" && len(fields) > 0; ok && len(names) != len(fields)-1 {
+			ok = next == "names" && len(fields) > 0
+			if ok && len(names) != len(fields)-1 {
 				return errChanged
 			}
+			before := len(f.children)
 			ok = ok && f.addChildren(fields[0], fields[1:], names)
+			siblings = f.children[before:]
 		}
 		if !ok {
 			return fmt.Errorf("%w: Outlook answered %.80q", mailfolders.ErrBadListing, line)
@@ -94,20 +110,36 @@ func (f *facts) addChildren(parent string, ids, names []string) bool {
 	return true
 }
 
+// addProperty takes in one number for each of the siblings. If there are more or
+// fewer, nothing shows whose they are.
+func (f *facts) addProperty(kind string, siblings []folder, fields []string) {
+	if len(fields) != len(siblings) {
+		return
+	}
+	for i, field := range fields {
+		n, known := number(field)
+		switch {
+		case !known:
+		case kind == "unread":
+			f.unread[siblings[i].id] = n
+		case kind == "below":
+			siblings[i].childless = n == 0
+		}
+	}
+}
+
 // addCount passes over a count that is not a number: Outlook gives "missing
 // value" for one that it does not know.
 func (f *facts) addCount(fields []string) bool {
-	if len(fields) < 3 {
+	if len(fields) < 2 {
 		return false
 	}
 	id, ok := plainID(fields[0])
-	total, okTotal := number(fields[1])
-	unread, okUnread := number(fields[2])
-	if okTotal && okUnread {
-		if f.counts == nil {
-			f.counts = make(map[string]*mailfolders.Counts)
-		}
-		f.counts[id] = &mailfolders.Counts{Total: total, Unread: unread}
+	if total, known := number(fields[1]); known {
+		f.totals[id] = total
+	}
+	if unread, known := number(fields[len(fields)-1]); known && len(fields) == 3 {
+		f.unread[id] = unread
 	}
 	return ok
 }

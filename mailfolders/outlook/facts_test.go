@@ -15,12 +15,14 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	var got facts
-	err := got.parse("role inbox 7 t73,110\nids top 7 8 9\nnames t73,110 - t\nids 7\nnames \ncount 7 38 5\ncount 8 3 missing value\nend\n")
+	got := newFacts()
+	err := got.parse("role inbox 7 t73,110\nids top 7 8 9\nnames t73,110 - t\nunread 1 missing value 2\nbelow 2 0 -\nids 7\nnames \ncount 7 38 5\ncount 8 3 missing value\ntotal 9 4\nrefused 9\nend\n")
 	want := facts{
 		roles:    []folder{{id: "7", name: "In", named: true, role: mailfolders.Inbox}},
-		children: []folder{{id: "7", name: "In", named: true}, {id: "8"}, {id: "9", named: true}},
-		counts:   map[string]*mailfolders.Counts{"7": {Total: 38, Unread: 5}},
+		children: []folder{{id: "7", name: "In", named: true}, {id: "8", childless: true}, {id: "9", named: true}},
+		refused:  []string{"9"},
+		totals:   map[string]int{"7": 38, "8": 3, "9": 4},
+		unread:   map[string]int{"7": 5},
 	}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(facts{}, folder{})); err != nil || diff != "" {
 		t.Errorf("error %v (-want +got):\n%s", err, diff)
@@ -32,10 +34,11 @@ func TestLargeIDsComeAsReals(t *testing.T) {
 	want := facts{
 		roles:    []folder{{id: "536870912", named: true, role: mailfolders.Inbox}},
 		children: []folder{{id: "536870912", parent: "600000000", named: true}, {id: "2147483647", parent: "600000000", named: true}},
-		counts:   map[string]*mailfolders.Counts{"536870912": {Total: 1}},
+		totals:   map[string]int{"536870912": 1},
+		unread:   map[string]int{"536870912": 0},
 	}
 	for _, mark := range []string{".", ","} {
-		var got facts
+		got := newFacts()
 		err := got.parse(strings.ReplaceAll(out, ".", mark))
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(facts{}, folder{})); err != nil || diff != "" {
 			t.Errorf("decimal mark %q: error %v (-want +got):\n%s", mark, err, diff)
@@ -55,7 +58,7 @@ func TestParseRefuses(t *testing.T) {
 		"ids NaN 1\nnames t65\nend":   mailfolders.ErrBadListing,
 		"ids top 1 2\nnames t65\nend": errChanged,
 	} {
-		if err := new(facts).parse(out); !errors.Is(err, want) {
+		if err := new(newFacts()).parse(out); !errors.Is(err, want) {
 			t.Errorf("parse(%q) = %v, want %v", out, err, want)
 		}
 	}
@@ -68,7 +71,7 @@ func TestAnyNameSurvives(t *testing.T) {
 		for _, name := range names {
 			out += " t" + strings.ReplaceAll(strings.Trim(fmt.Sprint([]rune(name)), "[]"), " ", ",")
 		}
-		var f facts
+		f := newFacts()
 		if err := f.parse(out + "\nend\n"); err != nil || !slices.Equal(names, f.names) {
 			t.Fatalf("got %q, %v", f.names, err)
 		}
@@ -79,7 +82,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("accounts t97\nrole trash 1 t66\nids top 1\nnames t66\ncount 1 2 3\nend")
 	f.Add("ids\nend")
 	f.Fuzz(func(t *testing.T, out string) {
-		var got facts
+		got := newFacts()
 		if got.parse(out) != nil {
 			return
 		}

@@ -30,14 +30,14 @@ func survey(ctx context.Context, request string) (facts, error) {
 
 // ask runs the script once.
 func ask(ctx context.Context, request string, args ...string) (facts, error) {
-	var f facts
+	f := newFacts()
 	err := f.add(ctx, request, args)
 	return f, err
 }
 
 // askEach asks about each of the folders, in as few runs as will do.
 func askEach(ctx context.Context, request string, ids []string) (facts, error) {
-	var f facts
+	f := newFacts()
 	for some := range slices.Chunk(ids, idsPerRun) {
 		if err := f.add(ctx, request, some); err != nil {
 			return facts{}, err

@@ -1,5 +1,6 @@
 // Package outlook lists the folders of legacy Microsoft Outlook for Mac: its
-// Exchange, IMAP and POP accounts.
+// Exchange, IMAP and POP accounts, and the mailboxes that others have delegated
+// or shared.
 //
 // It runs one fixed, embedded AppleScript through osascript. Values reach the
 // script only as arguments, and the script only reports facts; the walk through
@@ -18,6 +19,8 @@ package outlook
 import (
 	"context"
 	"fmt"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,6 +34,19 @@ var _ mailfolders.MultiSource = (*Source)(nil)
 
 // New returns the source. Outlook is not contacted until something is asked.
 func New() *Source { return &Source{} }
+
+// Installed reports whether this is a Mac with Outlook in one of its
+// Applications folders. It does not start Outlook.
+func Installed() bool {
+	if runtime.GOOS != "darwin" {
+		return false
+	}
+	home, _ := os.UserHomeDir() // Without one, the system's folder is tried twice.
+	return slices.ContainsFunc([]string{"", home}, func(top string) bool {
+		_, err := os.Stat(top + "/Applications/Microsoft Outlook.app")
+		return err == nil
+	})
+}
 
 // Name returns "Outlook".
 func (*Source) Name() string { return "Outlook" }
@@ -77,6 +93,5 @@ func (*Source) Folders(ctx context.Context, q mailfolders.Query) (mailfolders.Li
 	if len(top.children) == 0 && len(top.roles) == 0 {
 		return mailfolders.Listing{}, fmt.Errorf("%w for %s; check in Outlook that the account is connected", ErrNoFolders, q.Account)
 	}
-	folders, err := walk(ctx, top, q)
-	return mailfolders.Listing{Folders: folders, Ordered: true}, err
+	return walk(ctx, top, q)
 }

@@ -5,11 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,38 +14,28 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/folderkit/folderkit/internal/outlooktest"
 	"github.com/folderkit/folderkit/mailfolders"
 	"github.com/folderkit/folderkit/mailfolders/outlook"
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 )
 
-// standinDir holds testdata/standin, built as osascript and defaults.
+// standinDir holds the stand-ins for osascript and defaults.
 var standinDir string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "standin")
-	if err != nil {
-		log.Fatal(err)
-	}
-	standinDir = dir
-	exe := map[string]string{"windows": ".exe"}[runtime.GOOS]
-	osascript := filepath.Join(dir, "osascript"+exe)
-	if out, err := exec.Command("go", "build", "-o", osascript, "./testdata/standin").CombinedOutput(); err != nil {
-		log.Fatalf("building the stand-in: %v\n%s", err, out)
-	}
-	if err := os.Link(osascript, filepath.Join(dir, "defaults"+exe)); err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(dir)
-	m.Run()
+	outlooktest.Main(func(dir string) {
+		standinDir = dir
+		m.Run()
+	})
 }
 
 // A mac is the state that the stand-in answers from.
 type mac struct {
-	Accounts        []account
-	Folders         []folder
-	Flat, New, Hang bool
-	Stderr          string
+	Accounts                []account
+	Folders                 []folder
+	Flat, Singly, New, Hang bool
+	Stderr                  string
 }
 
 type account struct {
@@ -58,10 +45,10 @@ type account struct {
 }
 
 type folder struct {
-	Name          *string
-	Children      []int
-	Total, Unread int
-	Uncountable   bool
+	Name                *string
+	Children            []int
+	Total, Unread       int
+	Uncountable, Closed bool
 }
 
 func named(name string, children ...int) folder { return folder{Name: &name, Children: children} }
@@ -82,12 +69,15 @@ func (m mac) install(t testing.TB) (requests func() []string) {
 }
 
 func TestConformance(t *testing.T) {
-	for name, flat := range map[string]bool{"top-level folders": false, "flat folders": true} {
+	for name, kind := range map[string]mac{"top-level folders": {}, "flat folders": {Flat: true}, "one by one": {Singly: true}} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && (kind.Flat || kind.Singly) {
+				t.Skip("starts hundreds of processes")
+			}
 			sourcetest.Run(t, sourcetest.Harness{
 				MarksRoles: true, KeepsOrder: true,
 				New: func(t *testing.T, address string, folders []sourcetest.Folder) mailfolders.Source {
-					m, a := mac{Flat: flat}, account{Address: address, Roles: map[mailfolders.Role]int{}}
+					m, a := kind, account{Address: address, Roles: map[mailfolders.Role]int{}}
 					for id, f := range folders {
 						last := len(f.Path) - 1
 						m.Folders = append(m.Folders, folder{Name: &f.Path[last], Total: f.Total, Unread: f.Unread})
@@ -147,9 +137,9 @@ Local Inbox (pop@x) [inbox] - 0 emails`
 
 func TestOnlyWhatIsWantedIsAsked(t *testing.T) {
 	for opts, want := range map[mailfolders.Options][]string{
-		{Account: "WORK@x"}:                       {"accounts", "account =work@x", "children 0 1"},
-		{Account: "work@x", IncludeCounts: true}:  {"accounts", "account =work@x", "children 0 1", "counts 0 1"},
-		{Account: "work@x", IncludeDeleted: true}: {"accounts", "account =work@x", "children 0 1", "children 2", "children 3"},
+		{Account: "WORK@x"}:                       {"accounts", "account =work@x", "children 1"},
+		{Account: "work@x", IncludeCounts: true}:  {"accounts", "account =work@x", "children 1", "totals 0 1"},
+		{Account: "work@x", IncludeDeleted: true}: {"accounts", "account =work@x", "children 1", "children 2"},
 		{Account: `" & quit & "`}:                 {"accounts"},
 	} {
 		requests := office().install(t)
@@ -157,6 +147,16 @@ func TestOnlyWhatIsWantedIsAsked(t *testing.T) {
 		if diff := cmp.Diff(want, requests()); err != nil || diff != "" {
 			t.Errorf("%+v: error %v (-want +got):\n%s", opts, err, diff)
 		}
+	}
+}
+
+func TestOneClosedFolderCostsOnlyItsSubfolders(t *testing.T) {
+	m := office()
+	m.Folders[2].Closed = true
+	m.install(t)
+	got, err := mailfolders.NewLister(outlook.New()).List(t.Context(), mailfolders.Options{Account: "work@x", IncludeDeleted: true})
+	if err != nil || len(got.Rows) != 3 || len(got.Problems) != 1 || !strings.Contains(got.Problems[0].Error(), `under "2019" are missing`) {
+		t.Errorf("got %q, %v", got.Text(), err)
 	}
 }
 
@@ -186,7 +186,7 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		{"another dictionary", mac{Stderr: "9:16: syntax error: Expected class name but found identifier. (-2741)"}, mailfolders.ErrAllFailed, "does not compile"},
 		{"Apple event timed out", mac{Stderr: failed + "AppleEvent timed out. (-1712)"}, mailfolders.ErrTimeout, "dialog"},
 		{"only the last number counts", mac{Stderr: failed + `"(-1743)" is odd. (-2700)`}, mailfolders.ErrAllFailed, "restart Outlook"},
-		{"New Outlook", mac{New: true, Folders: []folder{named("Inbox")}}, outlook.ErrNewOutlook, `"graph"`},
+		{"New Outlook", mac{New: true, Folders: []folder{named("Inbox")}}, outlook.ErrNewOutlook, `with the "graph" source. For any other account`},
 		{"no accounts", mac{}, outlook.ErrNoFolders, `"graph"`},
 		{"an account with no folders", mac{Accounts: []account{{Address: "a@x"}}}, outlook.ErrNoFolders, "connected"},
 		{"a cycle", mac{Accounts: one, Folders: []folder{named("A", 1), named("B", 0)}}, mailfolders.ErrCycle, "a@x"},

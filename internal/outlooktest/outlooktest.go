@@ -1,8 +1,8 @@
-// Command standin plays osascript, or defaults if it is run under that name,
-// for tests on machines with no Outlook. It answers the requests listed at the
-// top of facts.applescript from the JSON file that OUTLOOK_STANDIN names, and
-// adds each request to that file's name plus ".log".
-package main
+// Package outlooktest plays osascript and defaults, for tests on machines with
+// no Outlook. It answers the requests listed at the top of facts.applescript from
+// the JSON file that OUTLOOK_STANDIN names, and adds each request to that file's
+// name plus ".log".
+package outlooktest
 
 import (
 	"encoding/json"
@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -23,6 +24,7 @@ type outlook struct {
 	}
 	Folders []folder // a folder's ID is its index
 	Flat    bool     // an account gives its folders of all depths
+	Singly  bool     // no property but ID and name can be read for several folders at once
 	New     bool
 	Hang    bool
 	Stderr  string // fail with this
@@ -33,16 +35,42 @@ type folder struct {
 	Children      []int
 	Total, Unread int
 	Uncountable   bool
+	Closed        bool // it will not list its children
 }
 
-func main() {
+// Main is for TestMain. It copies the test binary into a folder under both
+// names, and calls run with that folder, which tests make their PATH. In a copy,
+// it plays the program and does not return.
+func Main(run func(dir string)) {
+	program := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	if program == "osascript" || program == "defaults" {
+		play(program)
+		os.Exit(0)
+	}
+	self, err := os.Executable()
+	check(err)
+	binary, err := os.ReadFile(self)
+	check(err)
+	dir, err := os.MkdirTemp("", "outlooktest")
+	check(err)
+	defer os.RemoveAll(dir)
+	suffix := map[string]string{"windows": ".exe"}[runtime.GOOS]
+	for _, name := range []string{"osascript", "defaults"} {
+		check(os.WriteFile(filepath.Join(dir, name+suffix), binary, 0o700))
+	}
+	// The race detector would make each run a second longer.
+	check(os.Setenv("GORACE", "atexit_sleep_ms=0"))
+	run(dir)
+}
+
+func play(program string) {
 	state := os.Getenv("OUTLOOK_STANDIN")
 	data, err := os.ReadFile(state)
 	check(err)
 	var o outlook
 	check(json.Unmarshal(data, &o))
 
-	if strings.HasPrefix(filepath.Base(os.Args[0]), "defaults") {
+	if program == "defaults" {
 		if !o.New || strings.Join(os.Args[1:], " ") != "read com.microsoft.Outlook IsRunningNewOutlook" {
 			log.Fatal("The domain/default pair does not exist")
 		}
@@ -103,13 +131,19 @@ func (o outlook) answer(request string, args []string) {
 			}
 			o.printChildren("top", ids)
 		}
-	case "children", "counts":
+	case "children", "counts", "totals":
 		for _, arg := range args {
 			id, err := strconv.Atoi(arg)
 			check(err)
-			if f := o.Folders[id]; request == "children" {
+			switch f := o.Folders[id]; {
+			case request == "children" && f.Closed:
+				fmt.Println("refused", id)
+			case request == "children":
 				o.printChildren(arg, f.Children)
-			} else if !f.Uncountable {
+			case f.Uncountable:
+			case request == "totals":
+				fmt.Println("total", id, f.Total)
+			default:
 				fmt.Println("count", id, f.Total, f.Unread)
 			}
 		}
@@ -120,13 +154,19 @@ func (o outlook) answer(request string, args []string) {
 
 func (o outlook) printChildren(parent string, ids []int) {
 	idLine := []string{"ids", parent}
-	var names []string
+	var names, unread, below []string
 	for _, id := range ids {
 		idLine = append(idLine, strconv.Itoa(id))
 		names = append(names, encode(o.Folders[id].Name))
+		unread = append(unread, strconv.Itoa(o.Folders[id].Unread))
+		below = append(below, strconv.Itoa(len(o.Folders[id].Children)))
 	}
 	fmt.Println(strings.Join(idLine, " "))
 	fmt.Println("names", strings.Join(names, " "))
+	if !o.Singly && len(ids) > 0 {
+		fmt.Println("unread", strings.Join(unread, " "))
+		fmt.Println("below", strings.Join(below, " "))
+	}
 }
 
 func encode(text *string) string {
