@@ -9,17 +9,15 @@ package mailconfig
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/folderkit/folderkit/mailfolders"
+	"github.com/folderkit/folderkit/mailfolders/internal/textfile"
 	"github.com/folderkit/folderkit/mailfolders/outlook"
+	"github.com/folderkit/folderkit/mailfolders/thunderbird"
 )
 
 // maxSize has room for thousands of accounts.
@@ -34,10 +32,9 @@ type Config struct {
 }
 
 // Load reads the file at path or, if path is empty, mail.toml in folderkit in
-// the user's config folder. On macOS, to have no such file means Outlook.
-func Load(path string) (*Config, error) { return load(path, runtime.GOOS) }
-
-func load(path, goos string) (*Config, error) {
+// the user's config folder. If that is not there, the accounts are those of
+// Outlook for Mac and of Thunderbird, where the person has them.
+func Load(path string) (*Config, error) {
 	named := path != ""
 	if !named {
 		dir, err := os.UserConfigDir()
@@ -52,30 +49,31 @@ func load(path, goos string) (*Config, error) {
 		return nil, err
 	}
 
-	text, err := readText(path)
+	text, err := textfile.Read(path, maxSize)
+	if errors.Is(err, fs.ErrNotExist) && !named {
+		if programs := mailPrograms(); programs != nil {
+			return &Config{Lister: mailfolders.NewLister(programs...)}, nil
+		}
+	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && !named && goos == "darwin":
-		return &Config{Lister: mailfolders.NewLister(outlook.New())}, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no %s. Save this there, with your own details:\n\n%s", path, sample(goos))
+		return nil, fmt.Errorf("there is no %s. Save this there, with your own details:\n\n%s", path, sample(runtime.GOOS))
 	case err != nil:
 		return nil, err
 	}
 	return parse(path, text)
 }
 
-func readText(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
+// mailPrograms returns the programs on this machine that know their own accounts.
+func mailPrograms() []mailfolders.Source {
+	var programs []mailfolders.Source
+	if outlook.Installed() {
+		programs = append(programs, outlook.New())
 	}
-	defer f.Close()
-	// Windows editors write a byte-order mark, and PowerShell writes UTF-16.
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxSize+1))
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("%s is larger than 1 MiB; check that it is the mail.toml", path)
+	if thunderbird.HasProfile() {
+		programs = append(programs, thunderbird.New(""))
 	}
-	return text, err
+	return programs
 }
 
 // resolve expands "~" and makes a path absolute, from dir or, if that is empty,

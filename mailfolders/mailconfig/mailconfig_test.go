@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -137,28 +138,56 @@ func TestMissingCredentialIsThatAccountsProblem(t *testing.T) {
 
 func TestNoConfig(t *testing.T) {
 	home := newHome(t)
-	t.Setenv("PATH", home) // so that a Mac's real Outlook is left alone
-
-	c, err := load("", "darwin")
-	if err != nil {
-		t.Fatal(err)
+	if outlook.Installed() {
+		t.Skip("this Mac's Outlook would be used")
 	}
-	if _, err := c.Lister.List(t.Context(), mailfolders.Options{}); !errors.Is(err, outlook.ErrNotInstalled) {
-		t.Errorf("on macOS: got %v, want Outlook to be tried", err)
-	}
-	if _, err := load(filepath.Join(home, "typo.toml"), "darwin"); err == nil {
-		t.Error("on macOS, a named file that is missing was taken for Outlook")
-	}
-
-	_, err = load("", "linux")
+	_, err := Load("")
 	if err == nil {
-		t.Fatal("no error without a config")
+		t.Fatal("no error with neither a config nor a mail program")
 	}
 	advice, toPaste, _ := strings.Cut(err.Error(), "\n\n")
 	path, _, _ := strings.Cut(strings.TrimPrefix(advice, "there is no "), ". Save")
+
+	places := map[string]string{"darwin": "Library/Thunderbird", "windows": "Thunderbird"}
+	place, special := places[runtime.GOOS]
+	if !special {
+		place = ".thunderbird"
+	}
+	if err := os.CopyFS(filepath.Join(home, place), os.DirFS("../thunderbird/testdata/Thunderbird")); err != nil {
+		t.Fatal(err)
+	}
+	wantAccount(t, "", "Local Folders")
+	wantAccount(t, write(t, filepath.Join(home, "named.toml"), "[[account]]\nkind = 'thunderbird'\npath = '~/"+place+"'"), "Local Folders")
+	if _, err := Load(filepath.Join(home, "typo.toml")); err == nil {
+		t.Error("a named file that is missing was taken for Thunderbird")
+	}
+
 	write(t, path, toPaste)
-	if _, err := load("", "linux"); err != nil {
+	if _, err := Load(""); err != nil {
 		t.Errorf("after doing as the message says: %v", err)
+	}
+}
+
+func wantAccount(t *testing.T, path, account string) {
+	t.Helper()
+	c, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := c.Lister.List(t.Context(), mailfolders.Options{Account: account}); err != nil || len(got.Rows) == 0 {
+		t.Errorf("got %+v, %v; want folders of %s", got, err, account)
+	}
+}
+
+func TestSeparator(t *testing.T) {
+	home := newHome(t)
+	write(t, filepath.Join(home, "Mail", "Years_2019", "new", "1"), "")
+	c, err := Load(write(t, filepath.Join(home, "mail.toml"), maildirAccount+"separator = '_'"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := c.Lister.List(t.Context(), mailfolders.Options{}); err != nil || !strings.Contains(got.Text(), "Years/2019") {
+		t.Errorf("got %q, %v", got.Text(), err)
 	}
 }
 

@@ -42,8 +42,11 @@ func parse(path string, text []byte) (*Config, error) {
 			continue
 		}
 		name := strings.ToLower(source.Name())
+		if _, isProgram := source.(mailfolders.MultiSource); isProgram {
+			name += " at " + account.optional("path") // A person may have two profiles.
+		}
 		if seen[name] {
-			account.mistake("address", "%q is listed twice; remove one, or give it another address", source.Name())
+			account.mistake("address", "%q is listed twice; remove one", source.Name())
 		}
 		seen[name] = true
 		sources = append(sources, source)

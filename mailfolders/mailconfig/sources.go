@@ -14,6 +14,7 @@ import (
 	"github.com/folderkit/folderkit/mailfolders/mailconfig/internal/secret"
 	"github.com/folderkit/folderkit/mailfolders/maildir"
 	"github.com/folderkit/folderkit/mailfolders/outlook"
+	"github.com/folderkit/folderkit/mailfolders/thunderbird"
 )
 
 // newSource returns the account's source, or nil after reporting its mistakes.
@@ -27,18 +28,35 @@ func (c *Config) newSource(t *table) mailfolders.Source {
 	case "graph":
 		source = c.newGraph(t)
 	case "maildir":
-		t.allow("a maildir account", "kind", "address", "path")
-		source = maildir.New(t.address(), t.path("path", t.required("path", "~/Maildir")))
+		source = newMaildir(t)
+	case "thunderbird":
+		source = newThunderbird(t)
 	case "outlook":
 		t.allow("Outlook, which finds its own accounts,", "kind")
 		source = outlook.New()
 	default:
-		t.mistake("kind", `this account needs kind = "imap", "graph" (Microsoft 365), "maildir" or "outlook" (Outlook for Mac)`)
+		t.mistake("kind", `this account needs kind = "imap", "graph" (Microsoft 365), "maildir", "thunderbird" or "outlook" (Outlook for Mac)`)
 	}
 	if len(t.file.mistakes) > before {
 		return nil
 	}
 	return source
+}
+
+func newMaildir(t *table) mailfolders.Source {
+	t.allow("a maildir account", "kind", "address", "path", "separator")
+	source := maildir.New(t.address(), t.path("path", t.required("path", "~/Maildir")))
+	source.Separator = t.optional("separator")
+	return source
+}
+
+func newThunderbird(t *table) mailfolders.Source {
+	t.allow("Thunderbird, which finds its own accounts,", "kind", "path")
+	dir := t.optional("path")
+	if dir != "" {
+		dir = t.path("path", dir)
+	}
+	return thunderbird.New(dir)
 }
 
 func newIMAP(t *table) mailfolders.Source {
