@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -105,5 +107,27 @@ func TestCallFailsOnlyIfEveryAccountDoes(t *testing.T) {
 	c.OK("list_folders", mcptest.Args{"account": "a@x"}).Decode(&raw)
 	if string(raw.Problems) != "[]" {
 		t.Errorf("the broken account was contacted, or problems is no list: %s", raw.Problems)
+	}
+}
+
+func TestThunderbirdNeedsNoSetUp(t *testing.T) {
+	home := t.TempDir()
+	place := map[string]string{"linux": ".thunderbird", "windows": "Thunderbird"}[runtime.GOOS]
+	if place == "" {
+		t.Skip("a Mac's own Outlook would be started")
+	}
+	must(t, os.CopyFS(filepath.Join(home, place), os.DirFS("../../mailfolders/thunderbird/testdata/Thunderbird")))
+	c := mcptest.Start(t, mcptest.Options{Program: "mail-mcp", Env: homeAt(home)})
+	listFolders(c, mcptest.Args{"account": "local folders"}).wantText(t, "Trash (Local Folders) [trash]")
+	if got, want := c.OK("folders", nil).Text, "Found 4 mail folders:\n\nInbox\nPeople\nJulia\nTrash"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestDoubtIsAPartialProblemBesideTheFolders(t *testing.T) {
+	l := listFolders(start(t, nil, maildirAccount(t, "a@x", box{dir: "Years.2019"})), nil)
+	l.wantLine(t, "Years.2019 (a@x)")
+	if len(l.Problems) != 1 || !l.Problems[0].Partial || !strings.Contains(l.Problems[0].Message, "separator") {
+		t.Errorf("problems: %+v", l.Problems)
 	}
 }

@@ -31,7 +31,7 @@ func TestCommandLine(t *testing.T) {
 		{"all fail", []string{"list", "-config", broken}, 1, "", "no mail account could be read"},
 		{"no config", []string{"-config", missing}, 1, "", "[[account]]\nkind ="},
 		{"a mistake", []string{"-config", configFile(t, account+`"\u001b[2J" = 1`)}, 1, "", "mail.toml:5:1: unknown key"},
-		{"not signed in", []string{"list", "-config", configFile(t, "[[account]]\nkind = 'graph'\naddress = 'g@x'\nclient_id = 'id'")}, 1, "", "run `mail-mcp login g@x` in a terminal, with -config"},
+		{"not signed in", []string{"list", "-config", configFile(t, "[[account]]\nkind = 'graph'\naddress = 'g'\nclient_id = 'id'")}, 1, "", "a new sign-in is needed; in a terminal, run: mail-mcp login g -config "},
 		{"login to another kind", []string{"login", "a@x", "-config", good}, 1, "", `kind "graph"`},
 		{"login without an address", []string{"login"}, 2, "", "login takes one address"},
 		{"login in two ways", []string{"login", "-browser", "a@x", "-device-code"}, 2, "", "choose"},

@@ -1,5 +1,6 @@
 // Mail-mcp is an MCP server with which an AI assistant can list a person's mail
-// folders, on IMAP, Microsoft 365, Outlook for Mac or a Maildir.
+// folders, in Thunderbird, Outlook for Mac, Microsoft 365, a Maildir or on any
+// IMAP server.
 //
 // Usage:
 //
@@ -19,10 +20,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/folderkit/folderkit/examples/internal/serve"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/folderkit/folderkit/examples/internal/shell"
+	"github.com/folderkit/folderkit/examples/internal/version"
 	"github.com/folderkit/folderkit/mailfolders"
 	"github.com/folderkit/folderkit/mailfolders/mailconfig"
 	"github.com/folderkit/folderkit/mcpadapter"
+	"github.com/folderkit/folderkit/mcpadapter/mcpserve"
 )
 
 const usage = `Usage: mail-mcp [flags]          serve MCP, on stdin and stdout
@@ -30,8 +35,9 @@ const usage = `Usage: mail-mcp [flags]          serve MCP, on stdin and stdout
        mail-mcp login ADDRESS    sign in to Microsoft 365
 
 Lets an AI assistant list your mail folders. It opens no message and changes
-nothing. The accounts are in mail.toml; "mail-mcp list" shows one to paste if
-you have none. On macOS, no mail.toml means Outlook. An MCP client starts it:
+nothing. It finds the accounts of Thunderbird and Outlook for Mac by itself.
+Others go in mail.toml; "mail-mcp list" shows one to paste if you have neither.
+An MCP client starts it:
 
   claude mcp add mail -- mail-mcp
 `
@@ -42,16 +48,17 @@ var errReported = errors.New("reported")
 func main() {
 	var config string
 	flags := newFlags(usage, &config)
-	program := serve.New("mail-mcp", flags)
+	transport, printVersion := mcpserve.AddFlags(flags), version.Flag(flags)
 	args := parse(flags, os.Args[1:])
-	if program.PrintVersion(os.Stdout) {
+	if *printVersion {
+		fmt.Println("mail-mcp", version.String())
 		return
 	}
 
 	var err error
 	switch ctx := context.Background(); {
 	case len(args) == 0:
-		err = runServer(ctx, program, config)
+		err = runServer(ctx, transport, config)
 	case args[0] == "list":
 		err = list(ctx, config, args[1:])
 	case args[0] == "login":
@@ -69,14 +76,14 @@ func main() {
 	}
 }
 
-func runServer(ctx context.Context, program *serve.Program, config string) error {
+func runServer(ctx context.Context, transport *mcpserve.Flags, config string) error {
 	c, err := load(config)
 	if err != nil {
 		return err
 	}
-	s := program.NewServer(mcpadapter.MailInstructions)
-	mcpadapter.AddMailTools(s, c.Lister, mcpadapter.WithLogger(program.Logger()))
-	return program.Serve(ctx, s)
+	s := server.NewMCPServer("mail-mcp", version.String(), server.WithInstructions(mcpadapter.MailInstructions), server.WithToolCapabilities(false))
+	mcpadapter.AddMailTools(s, c.Lister, mcpadapter.WithLogger(transport.Logger()))
+	return transport.Serve(ctx, s)
 }
 
 // load reads the accounts, and has their problems name this program's commands.
@@ -89,11 +96,11 @@ func load(config string) (*mailconfig.Config, error) {
 		if !errors.Is(p, mailfolders.ErrSignInNeeded) {
 			return ""
 		}
-		advice := fmt.Sprintf("run `mail-mcp login %s` in a terminal", p.Account)
+		command := "mail-mcp login " + shell.Quote(p.Account)
 		if config != "" {
-			advice += fmt.Sprintf(", with -config %q", config)
+			command += " -config " + shell.Quote(config)
 		}
-		return advice
+		return "in a terminal, run: " + command
 	}
 	return c, nil
 }

@@ -15,8 +15,11 @@ import (
 // listing keeps the rows as raw JSON, to tell a null or a zero from an absent field.
 type listing struct {
 	Folders  []json.RawMessage
-	Problems []struct{ Account, Message string }
-	text     string
+	Problems []struct {
+		Account, Message string
+		Partial          bool
+	}
+	text string
 }
 
 func listFolders(c *mcptest.Client, args mcptest.Args) listing {
