@@ -11,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
 )
@@ -83,6 +86,13 @@ func TestWhereDownloadsGo(t *testing.T) {
 			"Ebb.2023.S01E03.mkv -> TV/Ebb (2023)/Season 01/Ebb - S01E03.mkv",
 			"Fog.2020.S01E01.mkv -> TV/Fog/Season 01/Fog - S01E01.mkv",
 			"Tide.2021.1080p.mkv -> Films/Tide (2021)/Tide (2021).mkv",
+		}},
+		{"a year that only the folder's contents give", []string{
+			"Films/Tide/Tide.1984.mkv", "TV/Ebb/tvshow.nfo=<tvshow><title>Ebb</title><year>1963</year></tvshow>", "TV/Space 1999 (1975)/a.jpg",
+		}, []string{
+			"Tide.2021.1080p.mkv -> Films/Tide (2021)/Tide (2021).mkv",
+			"Ebb.2005.S01E01.mkv -> TV/Ebb (2005)/Season 01/Ebb - S01E01.mkv",
+			"Space.1999.S01E01.mkv -> TV/Space 1999 (1975)/Season 01/Space 1999 - S01E01.mkv",
 		}},
 		{"countries", []string{"TV/Ebb (US)/a.jpg", "TV/Ebb (UK)/a.jpg", "TV/Fog/a.jpg", "TV/Gale/Gale.US.S01E01.mkv", "TV/This Is Us/a.jpg"}, []string{
 			"Ebb.US.S01E01.mkv -> TV/Ebb (US)/Season 01/Ebb (US) - S01E01.mkv",
@@ -259,6 +269,10 @@ func TestFilingRefusesBadInput(t *testing.T) {
 		{"a source outside", "../etc", nil, smm.ErrOutsideLibrary},
 		{"no library", "Downloads", func(_ *home, o *renametask.FilingOptions) { o.TV, o.Movies = "", "" }, smm.ErrInvalidInput},
 		{"no such library", "Downloads", func(_ *home, o *renametask.FilingOptions) { o.TV = inHome("Gone") }, smm.ErrFolderNotFound},
+		{"a show for a library", "Downloads", func(h *home, o *renametask.FilingOptions) {
+			h.put("TV/Ebb/Season 1/a.mkv")
+			o.TV = inHome("TV/Ebb")
+		}, smm.ErrInvalidInput},
 		{"no such mode", "Downloads", func(_ *home, o *renametask.FilingOptions) { o.Mode = "symlink" }, smm.ErrInvalidInput},
 		{"a negative wait", "Downloads", func(_ *home, o *renametask.FilingOptions) { o.Settle = -1 }, smm.ErrInvalidInput},
 		{"a link to another disk", "Downloads", func(h *home, _ *renametask.FilingOptions) { h.disk.Mount(inHome("TV")) }, smm.ErrDifferentDevice},
@@ -319,6 +333,50 @@ func TestFilingReadsOnlyTheShowsConcerned(t *testing.T) {
 	}
 	h.file(intoHome(), "Downloads")
 	h.same("shows", slices.Compact(slices.Sorted(slices.Values(touched))), []string{"new show", "show ab"})
+}
+
+// Whatever arrives, the library's files stay as they are, each episode lands in its own
+// show under its own number, a second run files nothing, and an undo leaves no trace.
+func TestFilingProperties(t *testing.T) {
+	shows := []string{"Ebb", "Harbour Lights", "Fog 2"}
+	rapid.Check(t, func(rt *rapid.T) {
+		h := newHome(t)
+		meant := map[string]string{} // by contents
+		for i := range rapid.IntRange(1, 12).Draw(rt, "files") {
+			show := rapid.SampledFrom(shows).Draw(rt, "show")
+			code := fmt.Sprintf("S%02dE%02d", rapid.IntRange(1, 2).Draw(rt, "season"), rapid.IntRange(1, 2).Draw(rt, "episode"))
+			tags := rapid.SampledFrom([]string{"", ".720p", ".720p.HDTV-A", ".1080p.WEB-DL-B", ".PROPER.1080p.WEB-DL-B", ".BluRay"}).Draw(rt, "tags")
+			stem := strings.ReplaceAll(show, " ", ".") + "." + code + tags
+			dir := rapid.SampledFrom([]string{"Downloads", "Downloads/" + stem, "TV/" + show}).Draw(rt, "folder")
+			contents := fmt.Sprintf("%02d", i) + strings.Repeat("x", rapid.IntRange(0, 5).Draw(rt, "size"))
+			h.put(dir + "/" + stem + ".mkv=" + contents)
+			meant[contents] = show + "/Season " + code[1:3] + "/" + show + " - " + code
+		}
+		before, library, opts := h.tree(), h.disk.Tree(inHome("TV")), intoHome()
+		opts.Mode = rapid.SampledFrom([]renametask.Mode{renametask.ModeLink, renametask.ModeMove, renametask.ModeCopy}).Draw(rt, "mode")
+		h.file(opts, "Downloads")
+		filed := h.disk.Tree(inHome("TV"))
+		for path, contents := range library {
+			if filed[path] != contents {
+				rt.Fatalf("%s has changed", path)
+			}
+		}
+		for path, contents := range filed {
+			if library[path] == "" && !strings.HasPrefix(path, meant[contents]) {
+				rt.Fatalf("%s was meant for %s", path, meant[contents])
+			}
+		}
+		h.file(opts, "Downloads")
+		if diff := cmp.Diff(filed, h.disk.Tree(inHome("TV"))); diff != "" {
+			rt.Fatalf("a second run:\n%s", diff)
+		}
+		if h.taskCount() > 0 {
+			h.undoLast()
+		}
+		if diff := cmp.Diff(before, h.tree()); diff != "" {
+			rt.Fatalf("after the undo:\n%s", diff)
+		}
+	})
 }
 
 // Downloads are linked into the library, so they can go on seeding.

@@ -1,6 +1,7 @@
 package smm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,6 +32,7 @@ type destination struct {
 	known      Metadata // once it has been asked for
 	aliases    []string // the titles that its files go by, or that callers gave
 	glimpsed   string   // the title of one of its files, which may be a stray
+	examined   bool     // all of it has been read
 }
 
 // destinations are the folders in the library of shows, or in that of films.
@@ -62,6 +64,9 @@ func (j *job) readDestinations(root string, kind Type, sources []string) (*desti
 	if d.library, err = j.stored(root); err != nil {
 		return nil, err
 	}
+	if isOneWork(root, entries) {
+		return nil, disk.Invalid(root, "this is the folder of one show or film; give the folder that holds it and the others")
+	}
 	for _, e := range entries {
 		switch {
 		case isUnlisted(e.Name):
@@ -77,6 +82,27 @@ func (j *job) readDestinations(root string, kind Type, sources []string) (*desti
 		d.addRecognized(f)
 	}
 	return d, err
+}
+
+// isOneWork reports whether a folder is plainly a single show's or film's, and no library.
+func isOneWork(dir string, entries []Entry) bool {
+	if identify.IsHeap(medianame.ParseFolder(dir).Title) {
+		return false
+	}
+	folders, seasons := 0, 0
+	for _, e := range entries {
+		if e.Kind != Folder || isUnlisted(e.Name) {
+			continue
+		}
+		folders++
+		if name := medianame.ParseFolder(e.Name); name.IsSeason && name.Title == "" {
+			seasons++
+		}
+		if folders > sampledEntries {
+			break
+		}
+	}
+	return 2*seasons > folders || slices.ContainsFunc(entries, describesFolder)
 }
 
 // addNamed adds a folder under what its name says.
@@ -131,6 +157,9 @@ func (d *destinations) addRecognized(f MediaFolder) {
 
 // find returns the folder that a download's name picks out, or nil if it needs a new one.
 func (d *destinations) find(w workName) (*destination, *Skip) {
+	if whole := fmt.Sprintf("%s %d", w.title, w.year); d.kind == TVShow && d.byTitle[medianame.Key(whole)] != nil {
+		w.title, w.year = whole, 0 // "Space.1999.S01E01", where there is a "Space 1999 (1975)"
+	}
 	base, _ := medianame.CutCountry(w.title)
 	named := slices.Concat(d.byTitle[medianame.Key(w.title)], d.byTitle[medianame.Key(base)])
 	fits, doubtful := d.choose(w, named)
@@ -161,105 +190,6 @@ func (d *destinations) find(w workName) (*destination, *Skip) {
 func (d *destinations) quote(dest *destination) string {
 	rel, _ := disk.Within(d.root, dest.dir)
 	return Quote(rel)
-}
-
-// A fit is how surely a folder is a download's. The best fit wins.
-type fit int
-
-const (
-	noFit        fit = iota
-	doubtfulFit      // the download has a country, of which the folder says nothing
-	titleFit         // nothing tells them apart
-	yearFit          // and their years are the same
-	aliasFit         // a caller said that the title is this folder's
-	aliasYearFit     // and their years are the same
-	idFit
-)
-
-// choose returns the folders that fit best, and those that are in doubt.
-func (d *destinations) choose(w workName, among []*destination) (fits, doubtful []*destination) {
-	if w.ids != (IDs{}) {
-		among = d.all // an ID holds under any title
-	}
-	best := titleFit
-	for _, dest := range among {
-		switch f := d.fitOf(w, dest); {
-		case f == noFit, slices.Contains(fits, dest), !d.exists(dest):
-		case f == doubtfulFit:
-			doubtful = append(doubtful, dest)
-		case f > best:
-			best, fits = f, []*destination{dest}
-		case f == best:
-			fits = append(fits, dest)
-		}
-	}
-	// An edition's own folder goes before the film's.
-	if slices.ContainsFunc(fits, func(dest *destination) bool { return dest.edition != "" }) {
-		fits = slices.DeleteFunc(fits, func(dest *destination) bool { return dest.edition == "" })
-	}
-	slices.SortFunc(fits, func(a, b *destination) int { return strings.Compare(a.dir, b.dir) })
-	return fits, doubtful
-}
-
-func (d *destinations) fitOf(w workName, dest *destination) fit {
-	sameYear := w.year != 0 && w.year == dest.year
-	isAlias := func(alias string) bool { return medianame.SameTitle(w.title, alias) }
-	switch {
-	case dest.edition != "" && medianame.Key(dest.edition) != medianame.Key(w.edition), w.ids.Contradicts(dest.ids):
-		return noFit
-	case shareID(w.ids, dest.ids):
-		return idFit
-	case !d.yearsAgree(w.year, dest.year):
-		return noFit
-	case slices.ContainsFunc(dest.known.Given.Aliases, isAlias) && sameYear:
-		return aliasYearFit
-	case slices.ContainsFunc(dest.known.Given.Aliases, isAlias):
-		return aliasFit
-	}
-	f := d.titleFit(w.title, dest.title)
-	if f != titleFit && dest.glimpsed != "" && isAlias(dest.glimpsed) {
-		d.confirm(dest)
-	}
-	if slices.ContainsFunc(dest.aliases, isAlias) {
-		f = titleFit
-	}
-	if f == titleFit && sameYear {
-		return yearFit
-	}
-	return f
-}
-
-// yearsAgree allows a show the year between its premiere and its release. Two films of
-// one title a year apart are more likely two.
-func (d *destinations) yearsAgree(a, b int) bool {
-	return a == 0 || b == 0 || a == b || d.kind == TVShow && max(a-b, b-a) == 1
-}
-
-func (d *destinations) titleFit(named, title string) fit {
-	if medianame.SameTitle(named, title) {
-		return titleFit
-	}
-	if d.kind != TVShow {
-		return noFit
-	}
-	named, country := medianame.CutCountry(named)
-	title, folderCountry := medianame.CutCountry(title)
-	// One word is too many shows' initials to stand for one of them.
-	alike := medianame.SameTitle(named, title) || strings.Contains(named, " ") && identify.GoesBy(named, title, nil)
-	switch {
-	case !alike:
-		return noFit
-	case country == "", country == folderCountry:
-		return titleFit
-	case folderCountry == "":
-		return doubtfulFit
-	}
-	return noFit
-}
-
-func shareID(a, b IDs) bool {
-	same := func(x, y string) bool { return x != "" && x == y }
-	return same(a.TMDB, b.TMDB) || same(a.TVDB, b.TVDB) || same(a.IMDB, b.IMDB) || same(a.TVMaze, b.TVMaze)
 }
 
 // exists is for folders that are known only from the store.
@@ -306,22 +236,32 @@ func (d *destinations) glance(dest *destination) {
 	}
 }
 
-// confirm makes the glimpsed title an alias if most of the folder's videos go by it.
-func (d *destinations) confirm(dest *destination) {
-	title := dest.glimpsed
-	dest.glimpsed = ""
+// examine reads a whole folder that a download may go to. Its files and .nfo may give the
+// year or ID that its name lacks. The title that most of its videos go by is an alias.
+func (d *destinations) examine(dest *destination) {
+	if dest.examined || dest.isNew {
+		return
+	}
+	dest.examined = true
+	d.learn(dest)
 	f, err := readFolder(d.ctx, d.newView(), dest.dir, nil)
 	if err != nil {
+		return // it shows when the folder is planned
+	}
+	if m, err := f.recognize(Hints{}, dest.known); err == nil && m.Type == d.kind {
+		dest.year, dest.ids = cmp.Or(dest.year, m.Year), dest.ids.Or(m.IDs)
+	}
+	if dest.glimpsed == "" {
 		return
 	}
 	items, goBy := identify.Loose(f.tree), 0
 	for _, item := range items {
-		if medianame.SameTitle(item.Title, title) {
+		if medianame.SameTitle(item.Title, dest.glimpsed) {
 			goBy++
 		}
 	}
 	if 2*goBy > len(items) {
-		dest.aliases = append(dest.aliases, title)
+		dest.aliases = append(dest.aliases, dest.glimpsed)
 	}
 }
 

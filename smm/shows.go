@@ -62,7 +62,7 @@ func (t tidying) planLibrary(view *disk.View, library Metadata, r request) (Fold
 			show.earlier, shows[i].Err = t.stored(show.dir)
 		}
 		if shows[i].Err == nil {
-			shows[i] = t.planFolder(t.newView(), show)
+			shows[i] = t.planFolder(show)
 		}
 	})
 	for i, show := range shows {

@@ -64,9 +64,12 @@ func (p Planner) plan(ctx context.Context, folders []string, opts TidyOptions, s
 		return nil, err
 	}
 	t := tidying{job: j, suggests: suggests}
-	plans := make([]FolderPlan, len(folders))
-	t.eachFolder(len(folders), func(i int) {
-		plans[i] = t.planGiven(folders[i], request{hints: hints, renameFolder: opts.RenameFolders})
+	plans := t.resolve(folders)
+	t.eachFolder(len(plans), func(i int) {
+		dir := plans[i].Metadata.Folder
+		if plans[i].Err == nil {
+			plans[i] = t.planGiven(request{dir: dir, top: dir, hints: hints, renameFolder: opts.RenameFolders})
+		}
 	})
 	plans = outermost(plans)
 	if opts.RenameFolders {
@@ -78,25 +81,37 @@ func (p Planner) plan(ctx context.Context, folders []string, opts TidyOptions, s
 	return plans, nil
 }
 
-// planGiven plans a folder by its typed path. An excluded one gets the zero plan.
-func (t tidying) planGiven(typed string, r request) FolderPlan {
-	view := t.newView()
-	dir, err := view.Folder(typed)
-	if err != nil {
-		return FolderPlan{Metadata: Metadata{Folder: typed}, Err: err}
+// resolve returns an empty plan for each typed path that is not excluded, each folder once.
+// They share a view, since hundreds of them tend to lie in one folder.
+func (t tidying) resolve(folders []string) (plans []FolderPlan) {
+	view, seen := t.newView(), map[string]bool{}
+	for _, typed := range folders {
+		dir, err := view.Folder(typed)
+		switch {
+		case err != nil:
+			plans = append(plans, failed(typed, err))
+		case !seen[dir] && !t.exclude.hasFolder(dir):
+			plans = append(plans, FolderPlan{Metadata: Metadata{Folder: dir}})
+		}
+		seen[dir] = true
 	}
-	if t.exclude.hasFolder(dir) {
-		return FolderPlan{}
-	}
-	r.dir, r.top = dir, dir
-	if r.earlier, err = t.stored(dir); err != nil {
-		return FolderPlan{Metadata: Metadata{Folder: dir}, Err: err}
-	}
-	return t.planFolder(view, r)
+	return plans
 }
 
-func (t tidying) planFolder(view *disk.View, r request) FolderPlan {
-	var plan FolderPlan
+func failed(dir string, err error) FolderPlan {
+	return FolderPlan{Metadata: Metadata{Folder: dir}, Err: err}
+}
+
+func (t tidying) planGiven(r request) FolderPlan {
+	var err error
+	if r.earlier, err = t.stored(r.dir); err != nil {
+		return failed(r.dir, err)
+	}
+	return t.planFolder(r)
+}
+
+func (t tidying) planFolder(r request) (plan FolderPlan) {
+	view := t.newView()
 	library, isLibrary, err := recognizeLibrary(view, r.dir, r.hints, r.earlier)
 	switch {
 	case err != nil:
@@ -106,7 +121,7 @@ func (t tidying) planFolder(view *disk.View, r request) FolderPlan {
 		plan, err = t.planWork(view, r)
 	}
 	if err != nil {
-		return FolderPlan{Metadata: Metadata{Folder: r.dir}, Err: err}
+		return failed(r.dir, err)
 	}
 	return plan
 }
@@ -138,17 +153,13 @@ func (t tidying) planWork(view *disk.View, r request) (plan FolderPlan, err erro
 	return plan, nil
 }
 
-// outermost drops the plans of excluded folders, and of those that another plan covers.
+// outermost drops the plans of folders that another plan covers.
 func outermost(plans []FolderPlan) []FolderPlan {
-	planned, seen := map[string]bool{}, map[string]bool{"": true}
+	planned := map[string]bool{}
 	for _, p := range plans {
 		planned[p.Metadata.Folder] = p.Err == nil
 	}
 	return slices.DeleteFunc(plans, func(p FolderPlan) bool {
-		if seen[p.Metadata.Folder] {
-			return true
-		}
-		seen[p.Metadata.Folder] = true
 		if p.Err != nil {
 			return false
 		}
@@ -184,7 +195,7 @@ func (t tidying) checkNewNames(plans []FolderPlan, hints Hints) {
 
 // keepName plans a folder again, because its files' names may start with its own.
 func (t tidying) keepName(p *FolderPlan, top string, hints Hints) {
-	*p = t.planFolder(t.newView(), request{dir: p.Metadata.Folder, top: top, hints: hints, earlier: p.Metadata})
+	*p = t.planFolder(request{dir: p.Metadata.Folder, top: top, hints: hints, earlier: p.Metadata})
 }
 
 // folderNames hands out the new names of folders.
