@@ -71,6 +71,7 @@ func TestWhereDownloadsGo(t *testing.T) {
 		}},
 		{"what is no episode or film", nil, []string{
 			"holiday.mp4 -> unrecognized", "Lecture 1.mp4 -> unrecognized", "VID_20200131_120000.mp4 -> unrecognized", "S01E01.mkv -> other-title", "setup.exe",
+			"Room 2099.mp4 -> unrecognized",
 		}},
 		{"markers", nil, []string{
 			"Ebb.S01E01.mkv.part -> unfinished", "Ebb.S01E02.mkv -> unfinished", "Ebb.S01E02.mkv.aria2 -> unfinished",
@@ -187,6 +188,17 @@ func TestFilingSingleFiles(t *testing.T) {
 		"TV/Gale.S01E01.mkv":     "TV/Gale/Season 01/Gale - S01E01.mkv",
 		"_UNPACK_Fog.S02":        "unfinished",
 		"Fog.S03":                "unfinished",
+	})
+}
+
+func TestFilingFromInsideTheLibrary(t *testing.T) {
+	h := newHome(t, "TV/ebb/ebb.s01e01.mkv", "TV/Ebb.S01E02.mkv", "TV/Fog.S01-S02.720p-GRP/Fog.S02E01.mkv", "TV/to sort/Gale.S01E01.mkv", "TV/Downloads/Flow/Flow.S01E01.mkv")
+	h.same("outcomes", h.file(intoHome(), "TV/ebb", "TV/Ebb.S01E02.mkv", "TV/Fog.S01-S02.720p-GRP", "TV/to sort", "TV/Downloads/Flow"), map[string]string{
+		"TV/ebb/ebb.s01e01.mkv":                  "already-filed",
+		"TV/Ebb.S01E02.mkv":                      "TV/ebb/Season 01/Ebb - S01E02.mkv",
+		"TV/Fog.S01-S02.720p-GRP/Fog.S02E01.mkv": "TV/Fog/Season 02/Fog - S02E01.mkv",
+		"TV/to sort/Gale.S01E01.mkv":             "TV/Gale/Season 01/Gale - S01E01.mkv",
+		"TV/Downloads/Flow/Flow.S01E01.mkv":      "TV/Flow/Season 01/Flow - S01E01.mkv",
 	})
 }
 

@@ -14,7 +14,6 @@ import (
 // would give them.
 type Suggestion struct {
 	smm.FolderPlan
-	smm.Suggestion
 
 	// TaskID is an open task, ready to end. It is "" if nothing needs renaming, and
 	// ending or undoing "" does nothing.
@@ -60,12 +59,12 @@ func (s *Service) SuggestWith(ctx context.Context, folder string, opts SuggestOp
 		}
 		j := tidyJob(dir, plan.AllRenames(), opts.Naming)
 		if len(j.renames) == 0 {
-			return Suggestion{FolderPlan: plan, Suggestion: plan.Suggestion}, s.saveMetadata(ctx, []string{dir}, read.strictChanges(ctx, remembering(opts.Naming, metadataOf(plan))))
+			return Suggestion{FolderPlan: plan}, s.saveMetadata(ctx, []string{dir}, read.strictChanges(ctx, remembering(opts.Naming, metadataOf(plan))))
 		}
 		// Files that have come since recognition must be in the metadata to follow their renames.
 		j.metadata = read.strictChanges(ctx, metadataOf(plan))
 		t, err := s.open(ctx, j)
-		return Suggestion{FolderPlan: plan, Suggestion: plan.Suggestion, TaskID: t.ID}, err
+		return Suggestion{FolderPlan: plan, TaskID: t.ID}, err
 	})
 }
 
@@ -83,7 +82,7 @@ func (s *Service) suggestionOf(ctx context.Context, id string, plan smm.FolderPl
 	} else {
 		plan.Renames = entries
 	}
-	return Suggestion{FolderPlan: plan, Suggestion: plan.Suggestion, TaskID: t.ID}, nil
+	return Suggestion{FolderPlan: plan, TaskID: t.ID}, nil
 }
 
 func (s *Service) openEntries(ctx context.Context, id string) (Task, []smm.Rename, error) {

@@ -143,6 +143,18 @@ func TestTypeOfAFolderOfMany(t *testing.T) {
 	}
 }
 
+func TestWhatIsNoOneShowIsNotTakenForOne(t *testing.T) {
+	h := newHome(t, messyLibrary...)
+	h.put("Films/Tide.1999.mkv", "TV/Downloads/Gale.S01E01.mkv")
+	for dir, hints := range map[string]smm.Hints{"": {}, "TV": {Title: "Ebb"}} {
+		if m, err := h.svc.Recognize(t.Context(), inHome(dir), hints); !errors.Is(err, smm.ErrInvalidInput) {
+			t.Errorf("%q is the %s %q: %v", dir, m.Type, m.Title, err)
+		}
+	}
+	h.tidy(smm.TidyOptions{}, "TV")
+	h.same("downloads in the library", h.files("TV/Downloads"), []string{"Gale.S01E01.mkv"})
+}
+
 func TestGivenTypeOfALibraryIsKept(t *testing.T) {
 	h := newHome(t, "TV/Ebb.S01.720p-GRP/Ebb.S01E01.mkv", "TV/Fog.S02.1080p-GRP/Fog.S02E01.mkv")
 	if _, err := h.svc.Recognize(t.Context(), inHome("TV"), smm.Hints{Type: smm.TVShows, Title: "Ebb"}); !errors.Is(err, smm.ErrInvalidInput) {

@@ -3,6 +3,7 @@ package smm
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ type destinations struct {
 	view    *disk.View
 	root    string
 	kind    Type     // TVShow or Movie
-	sources []string // folders of downloads, which are no show's even if they lie here
+	sources []source // which may lie in root
 	library Metadata
 
 	all     []*destination
@@ -52,7 +53,7 @@ type destinations struct {
 }
 
 // readDestinations reads the names in root, and nothing in the folders that they name.
-func (j *job) readDestinations(root string, kind Type, sources []string) (*destinations, error) {
+func (j *job) readDestinations(root string, kind Type, sources []source) (*destinations, error) {
 	d := &destinations{
 		job: j, view: j.newView(), root: root, kind: kind, sources: sources,
 		byDir: map[string]*destination{}, byTitle: map[string][]*destination{}, loose: map[string][]string{},
@@ -107,16 +108,20 @@ func isOneWork(dir string, entries []Entry) bool {
 
 // addNamed adds a folder under what its name says.
 func (d *destinations) addNamed(dir string) *destination {
-	if slices.ContainsFunc(d.sources, func(source string) bool { return isAtOrBelow(source, dir) }) {
-		return nil
-	}
 	name := medianame.ParseFolder(dir)
-	if name.IsSeason {
-		return nil // a show's seasons do not go into one of them
+	isSource := slices.ContainsFunc(d.sources, func(s source) bool { return s.only == nil && s.dir == dir })
+	switch {
+	case name.IsSeason: // a show's seasons do not go into one of them
+		return nil
+	case isSource && name.Release, isInboxName(filepath.Base(dir)):
+		return nil
 	}
 	dest := &destination{dir: dir, workName: workName{title: name.Title, year: name.Year, ids: name.IDs}}
 	if _, rest, ok := strings.Cut(dir[len(d.root):], "{edition-"); ok {
 		dest.edition, _, _ = strings.Cut(rest, "}")
+	}
+	if isSource {
+		dest.known.Folder = dir // only its name may speak for it, and not the downloads in it
 	}
 	d.add(dest)
 	return dest

@@ -254,6 +254,8 @@ func (f *filing) holdBack(d download, filedBy string) (why Skip, held bool) {
 		return Skip{Code: SkipLink, Reason: "it is a link; file the video that it leads to"}, true
 	case f.opts.Settle > 0 && -maxClockSkew < age && age < f.opts.Settle:
 		return Skip{Code: SkipUnfinished, Reason: fmt.Sprintf("it has changed in the last %s, so it may be unfinished", f.opts.Settle), Remedy: RemedySettle}, true
+	case d.Kind == identify.Film && d.Year > time.Now().Year()+1:
+		return Skip{Code: SkipUnrecognized, Reason: fmt.Sprintf("the %d in its name is too late to be a film's year", d.Year)}, true
 	case d.Kind == identify.Unknown:
 		return Skip{Code: d.Doubt.Code, Reason: d.Doubt.Reason}, true
 	}

@@ -120,7 +120,7 @@ func (p Planner) Filing(ctx context.Context, from []string, opts FilingOptions, 
 	if err != nil {
 		return Filing{}, err
 	}
-	deliveries, err := f.address(downloads)
+	deliveries, err := f.address(downloads, sources)
 	if err == nil {
 		err = f.ready(mapped(deliveries, func(d *delivery) string { return d.to.dir }))
 	}
@@ -169,7 +169,7 @@ type delivery struct {
 }
 
 // address finds each download's folder.
-func (f *filing) address(downloads []download) (deliveries []*delivery, err error) {
+func (f *filing) address(downloads []download, sources []source) (deliveries []*delivery, err error) {
 	// Names that say most go first, so that "Show" joins the new folder of "Show 2019".
 	slices.SortStableFunc(downloads, func(a, b download) int { return detail(b.name()) - detail(a.name()) })
 	libraries, byDir := map[Type]*destinations{}, map[string]*delivery{}
@@ -180,13 +180,17 @@ func (f *filing) address(downloads []download) (deliveries []*delivery, err erro
 			continue
 		}
 		if libraries[kind] == nil {
-			if libraries[kind], err = f.readDestinations(root, kind, f.result.Sources); err != nil {
+			if libraries[kind], err = f.readDestinations(root, kind, sources); err != nil {
 				return nil, err
 			}
 		}
 		to, why := f.destinationOf(libraries[kind], d)
 		if why != nil {
 			f.skip(d, *why)
+			continue
+		}
+		if isAtOrBelow(to.dir, d.path) {
+			f.skip(d, Skip{Code: SkipFiled, Reason: "it is in its folder of the library already; tidying that folder names it"})
 			continue
 		}
 		if byDir[to.dir] == nil {

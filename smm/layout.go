@@ -20,26 +20,31 @@ const (
 	sampledDepth   = 4  // how far down a subfolder is followed to find a video
 )
 
-// holdsShows reports whether a folder holds the folders of several shows, rather than
-// one show or film, or loose films. It refuses a heap of unrelated downloads.
-func holdsShows(view *disk.View, dir string) (bool, error) {
+// takeCensus looks at enough of a folder to tell a library of shows, or a heap of
+// downloads, from one show or film, or from loose films.
+func takeCensus(view *disk.View, dir string) (*census, error) {
 	entries, err := view.Entries(dir)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	c := census{view: view, dir: dir, name: medianame.ParseFolder(dir), titles: map[string]int{}}
+	c := &census{view: view, dir: dir, name: medianame.ParseFolder(dir), titles: map[string]int{}}
 	c.general = identify.IsHeap(c.name.Title) && c.name.Year == 0
-	if c.name.IsSeason || c.name.IDs != (IDs{}) || slices.ContainsFunc(entries, describesFolder) {
-		return false, nil
+	if !c.name.IsSeason && c.name.IDs == (IDs{}) && !slices.ContainsFunc(entries, describesFolder) {
+		c.count(entries)
 	}
-	c.count(entries)
-	if c.isHeap() {
-		return false, &Error{
-			Kind: ErrInvalidInput, Subject: dir, Remedy: RemedyFile,
-			Advice: "it holds loose videos and releases of several shows or films, so it is neither a show nor a library of shows' folders",
-		}
+	return c, nil
+}
+
+// refusal is the error for a folder that is not to be tidied as a whole, or nil.
+func (c *census) refusal() error {
+	switch {
+	case c.isHeap():
+		advice := "it holds loose videos and releases of several shows or films, so it is neither a show nor a library of shows' folders"
+		return &Error{Kind: ErrInvalidInput, Subject: c.dir, Advice: advice, Remedy: RemedyFile}
+	case len(c.places) > c.shows && c.own == 0:
+		return disk.Invalid(c.dir, "it is no show or library itself, but holds folders of media such as "+Quote(c.places[0])+"; give those folders")
 	}
-	return c.isLibrary(), nil
+	return nil
 }
 
 func describesFolder(e Entry) bool {
@@ -59,6 +64,7 @@ type census struct {
 	shows       int // subfolders that are plainly some other show's
 	likelyShows int // subfolders with episodes that do not say whose they are
 	filmFolders int
+	places      []string // subfolders such as "TV" and "Films", as a home folder has
 
 	looseEpisodes int            // videos and releases of other shows
 	looseFilms    int            // and of films
@@ -160,7 +166,10 @@ func (c *census) countByContents(name string) {
 	}
 	e, film := readLoose(name+"/"+video, sub.Title)
 	named := e.Show != "" && !e.ShowFromFolder
+	isAnothers := film.Title != "" && !c.isOwn(film.Title) || named && !c.isOwn(e.Show) && strings.Contains(video, "/")
 	switch {
+	case isAnothers && identify.IsHeap(sub.Title) && sub.Year == 0 && !c.general:
+		c.places = append(c.places, name)
 	case film.Title != "":
 		c.filmFolders++
 	case !isEpisodeName(e):

@@ -22,10 +22,10 @@ func recognizeLibrary(view *disk.View, dir string, hints Hints, earlier Metadata
 	case given == TVShows && describesOneWork(hints):
 		return m, false, disk.Invalid(dir, "a library of shows has no title, year, IDs, aliases or episodes; give those for one show's folder")
 	case given == TVShows:
-	case given != "", describesOneWork(hints), describesOneWork(earlier.Given):
+	case given != "", describesOneWork(earlier.Given):
 		return m, false, nil
 	default:
-		if ok, err := holdsShows(view, dir); !ok {
+		if ok, err := holdsShows(view, dir, hints); !ok {
 			return m, false, err
 		}
 	}
@@ -33,6 +33,23 @@ func recognizeLibrary(view *disk.View, dir string, hints Hints, earlier Metadata
 		Folder: dir, Type: TVShows, Title: filepath.Base(dir), Given: Hints{Type: given},
 		EpisodeFormat: earlier.EpisodeFormat, FilmFormat: earlier.FilmFormat,
 	}, true, nil
+}
+
+// holdsShows tells a library by its contents. Hints for one show make the folder that
+// show's, unless it plainly holds several: they would be remembered, and spoil the library.
+func holdsShows(view *disk.View, dir string, hints Hints) (bool, error) {
+	c, err := takeCensus(view, dir)
+	switch {
+	case err != nil:
+		return false, err
+	case !describesOneWork(hints):
+		err = c.refusal()
+		return err == nil && c.isLibrary(), err
+	case c.isLibrary() && c.shows > 1:
+		advice := "it holds several shows, and a title, a year, IDs, aliases and episodes describe one; give them for that show's folder, or give the type too"
+		return false, disk.Invalid(dir, advice)
+	}
+	return false, nil
 }
 
 // describesOneWork reports whether hints are those of a single show or film.
@@ -99,6 +116,8 @@ func sortLibraryEntries(entries []Entry, excluded func(rel string) bool) (shows 
 			skipped = append(skipped, Skip{Path: e.Name, Code: SkipLink, Reason: "it is a link to a folder, and those are not entered; tidy the folder that it leads to"})
 		case isVideo:
 			skipped = append(skipped, Skip{Path: e.Name, Code: SkipOtherTitle, Reason: "it is in no show's folder", Remedy: RemedyFile})
+		case isInboxName(e.Name):
+			skipped = append(skipped, Skip{Path: e.Name, Code: SkipUnrecognized, Reason: "it is a folder for downloads, and no show's", Remedy: RemedyFile})
 		case medianame.Classify(e.Name+"/") == medianame.Unfinished:
 			skipped = append(skipped, Skip{Path: e.Name, Code: SkipUnfinished, Reason: "it holds unfinished downloads"})
 		default:
