@@ -3,11 +3,11 @@ package smm
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/folderkit/folderkit/smm/internal/fact"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -103,7 +103,7 @@ func ranges(episodes []Episode) (written []string) {
 		for n < len(episodes) && episodes[n].Season == first.Season && episodes[n].Episode == first.Episode+n {
 			n++
 		}
-		text := episodeCode(first.Season, first.Episode)
+		text := fact.Code(first.Season, first.Episode)
 		if n > 1 {
 			text += fmt.Sprintf("-E%02d", episodes[n-1].Episode)
 		}
@@ -111,8 +111,6 @@ func ranges(episodes []Episode) (written []string) {
 	}
 	return written
 }
-
-func episodeCode(season, episode int) string { return fmt.Sprintf("S%02dE%02d", season, episode) }
 
 // A Duplicate is an episode or a film that has several files.
 type Duplicate struct {
@@ -123,28 +121,23 @@ type Duplicate struct {
 // Duplicates returns the episodes or films that have several files, in order. The
 // parts of one episode or film, and a film's editions, are not duplicates.
 func (m Metadata) Duplicates() []Duplicate {
-	type work struct {
-		key string
-		ids IDs
-	}
-	found := map[work]*Duplicate{}
-	for _, f := range m.Files {
-		for _, what := range f.contents() {
-			w := work{key: what}
-			if len(f.Episodes) == 0 {
-				w = work{medianame.Key(what), f.IDs}
+	first, found := make(map[content]int, len(m.Files)), map[content]*Duplicate{}
+	for i, f := range m.Files {
+		for c := range f.contents {
+			earlier, seen := first[c]
+			switch {
+			case !seen:
+				first[c] = i
+			case found[c] == nil:
+				found[c] = &Duplicate{What: c.describe(m.Files[earlier]), Paths: []string{m.Files[earlier].Path, f.Path}}
+			default:
+				found[c].Paths = append(found[c].Paths, f.Path)
 			}
-			if found[w] == nil {
-				found[w] = &Duplicate{What: what}
-			}
-			found[w].Paths = append(found[w].Paths, f.Path)
 		}
 	}
 	var duplicates []Duplicate
-	for d := range maps.Values(found) {
-		if len(d.Paths) > 1 {
-			duplicates = append(duplicates, *d)
-		}
+	for _, d := range found {
+		duplicates = append(duplicates, *d)
 	}
 	slices.SortFunc(duplicates, func(a, b Duplicate) int {
 		return cmp.Or(strings.Compare(a.What, b.What), strings.Compare(a.Paths[0], b.Paths[0]))
@@ -152,26 +145,40 @@ func (m Metadata) Duplicates() []Duplicate {
 	return duplicates
 }
 
-// contents names each episode or film that the file is known to hold.
-func (f MediaFile) contents() (names []string) {
-	var detail string
+// A content is equal for two files of one episode or film.
+type content struct {
+	season, episode, part int
+	name                  string // of a film, or of an episode that has only a date
+}
+
+// contents yields each episode or film that the file is known to hold.
+func (f MediaFile) contents(yield func(content) bool) {
+	if len(f.Episodes) == 0 && f.Date+f.Title != "" {
+		yield(content{part: f.Part, name: fmt.Sprint(f.Date, medianame.Key(f.Title), f.Year, f.IDs, medianame.Key(f.Edition))})
+		return
+	}
+	for _, n := range f.Episodes {
+		// With no season, episode 3 of two folders may be two episodes.
+		if f.Season == NoSeason || !yield(content{season: f.Season, episode: n, part: f.Part}) {
+			return
+		}
+	}
+}
+
+// describe names the content, which f holds.
+func (c content) describe(f MediaFile) string {
+	text := strings.TrimSpace(f.Date + " " + f.Title)
+	if c.name == "" {
+		text = fact.Code(c.season, c.episode)
+	}
+	if f.Year != 0 {
+		text += fmt.Sprintf(" (%d)", f.Year)
+	}
 	if f.Edition != "" {
-		detail = ", " + f.Edition
+		text += ", " + f.Edition
 	}
 	if f.Part != 0 {
-		detail += fmt.Sprintf(", part %d", f.Part)
+		text += fmt.Sprintf(", part %d", f.Part)
 	}
-	switch {
-	case len(f.Episodes) > 0 && f.Season == NoSeason:
-		return nil // episode 3 of two folders may be of two seasons
-	case len(f.Episodes) > 0:
-		return mapped(f.Episodes, func(n int) string { return episodeCode(f.Season, n) + detail })
-	case f.Date != "":
-		return []string{strings.TrimSpace(f.Date+" "+f.Title) + detail}
-	case f.Title != "" && f.Year != 0:
-		return []string{fmt.Sprintf("%s (%d)%s", f.Title, f.Year, detail)}
-	case f.Title != "":
-		return []string{f.Title + detail}
-	}
-	return nil
+	return text
 }
