@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -93,6 +94,20 @@ func TestFilingFromAnotherDisk(t *testing.T) {
 		f.isRefused("link", "copy")
 		f.isRefused("move", "copy")
 		f.fileAndUndo("copy")
+	})
+}
+
+func TestCopyHasTheDownloadsTime(t *testing.T) {
+	onEveryDisk(t, func(t *testing.T, dir string) {
+		f := newFiling(t, newDir(t), dir, "video")
+		then := time.Date(2020, 2, 4, 12, 0, 2, 0, time.UTC)
+		must(t, os.Chtimes(filepath.Join(f.downloads, "Harbour.S01E02.720p.mkv"), then, then))
+		f.apply("file", f.args("copy")...)
+		info, err := os.Stat(filepath.Join(f.tv, "Harbour/Season 01/Harbour - S01E02.mkv"))
+		must(t, err)
+		if !info.ModTime().Equal(then) {
+			t.Errorf("the copy's time is %v, want %v", info.ModTime(), then)
+		}
 	})
 }
 
