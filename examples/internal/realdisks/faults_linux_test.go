@@ -53,32 +53,35 @@ func TestDiskVanishesDuringAnUndo(t *testing.T) {
 	holds(t, dir, messy)
 }
 
+// The branch that comes late holds files that had moved, and the placeholder of one that
+// had not and is on the other branch.
 func TestBranchIsMountedLateAfterAKill(t *testing.T) {
 	messy, tidy := show(1000)
 	early, disk, late, pool := newDir(t), newDir(t), newDir(t), newDir(t)
 	for i, name := range slices.Sorted(maps.Keys(messy)) {
-		writeShow(t, []string{early, disk}[i%2], tree{name: messy[name]})
+		writeShow(t, []string{disk, early}[i%2], tree{name: messy[name]})
 	}
 	unmount := bind(t, disk, late)
 	mergerfs(t, pool, "category.create=mfs", early, late)
 	u, dir := newUser(t), filepath.Join(pool, "Harbour")
 
+	// The first file of each season is on the late branch, so one there has moved.
 	j := u.stopTidying(dir, messy, tidy)
-	j.signal(syscall.SIGCONT)
-	await(t, "a file on the second disk to move", func() bool {
-		moved, _ := filepath.Glob(disk + "/Harbour/Season*/*.mkv")
-		return len(moved) > 2
-	})
 	j.signal(syscall.SIGKILL)
 	j.wait()
+	onEarly := read(t, filepath.Join(early, "Harbour"))
+	for name, number := range tidy {
+		if _, home := onEarly["Harbour."+number+".720p.mkv"]; home {
+			writeShow(t, disk, tree{name: ""})
+			break
+		}
+	}
 	unmount()
 	u.restart(dir)
 
 	bind(t, disk, late)
 	u.restart(dir)
-	if got := read(t, dir); !maps.Equal(got, tidy) { // it may have finished before the kill
-		holds(t, dir, messy)
-	}
+	holds(t, dir, messy)
 }
 
 func TestTwoStateFoldersOneWinner(t *testing.T) {
