@@ -60,9 +60,9 @@ func (n *name) ends(i int) bool {
 // counted reads the number at i, as a code if the season that is known says so.
 func (n *name) counted(i int, c clues) match {
 	m := n.numbers(i, noSeason)
-	if s := c.season(); s.found && !n.fansub {
+	if !n.fansub {
 		season, _, ok := decode(m.episodes)
-		m.coded = ok && season == s.number
+		m.coded = ok && season == c.season().number
 	}
 	return m
 }
@@ -157,7 +157,7 @@ func inBrackets(n *name, c clues) match {
 		}
 		m := n.counted(i, c)
 		last := m.end - 1
-		for !n.closes(last) && n.at(last+1).is(revision|finalWord) { // "[03v2]", "[12 END]"
+		for n.at(last+1).is(revision|finalWord) && !n.closes(last) { // "[03v2]", "[12 END]"
 			last++
 		}
 		switch {
@@ -186,7 +186,7 @@ func (n *name) weigh(m match, c clues) match {
 	}
 	_, episodes, isCode := decode(m.episodes)
 	likelyCode := isCode && episodes[0] <= longestSeason
-	dotted := !n.spaced && m.start > n.first && t.gap == "."
+	dotted := !n.spaced && t.gap == "."
 	sceneStyle := dotted || t.padded() || n.tagged()
 	switch {
 	case m.coded, m.doubt != "":

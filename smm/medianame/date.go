@@ -27,7 +27,7 @@ func (n *name) dateAt(i int) match {
 		return dateMatch(i, i+1, t.value/10000, t.value/100%100, t.value%100)
 	case t.year():
 		return n.yearFirst(i)
-	case t.digits > 2:
+	case t.digits > 2: // "102.03.04"
 		return match{}
 	case n.threeNumbers(i):
 		return n.yearLast(i)
@@ -45,7 +45,7 @@ func (n *name) threeNumbers(i int) bool {
 func (n *name) yearFirst(i int) match {
 	year, second, third := n.at(i).value, n.at(i+1), n.at(i+2)
 	switch {
-	case second.text == "年" && n.at(i+5).text == "日":
+	case second.text == "年":
 		return dateMatch(i, i+6, year, third.value, n.at(i+4).value)
 	case second.is(monthWord):
 		return dateMatch(i, i+3, year, months()[second.text], third.value)

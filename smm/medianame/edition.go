@@ -35,8 +35,6 @@ func isEditionNoun(word string) bool {
 func (n *name) editionAt(i int) (string, int) {
 	t, next := n.at(i), n.at(i+1)
 	switch {
-	case t.glued():
-		return "", i
 	case next.is(ordinalWord) && n.at(i+2).text == "anniversary": // "25th Anniversary"
 		label, end := n.editionAt(i + 2)
 		if end == i+2 {
@@ -99,7 +97,7 @@ func (n *name) edition(from, year int) string {
 		label, after := n.editionAt(i)
 		switch {
 		case i == start && start < end:
-			label, after = strings.Trim(n.text(start, end), "()[]{}"), end
+			label, after = n.unbracketed(start, end), end
 		case n.spelled(i) == "DC" && n.at(i).gap != "-": // "-DC" is a group
 			label = "Director's Cut"
 		}

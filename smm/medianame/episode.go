@@ -154,7 +154,7 @@ func (e *Episode) place(n *name, m match, c clues, s *showFolders) {
 	if e.Bare.Section == 0 && !c.inName.found {
 		e.Bare.Section = s.section
 	}
-	if season.found && e.Bare.Sequel == season.number && e.Bare.Sequel > 0 { // "Season 2/Tide II - 07"
+	if e.Bare.Sequel > 0 && e.Bare.Sequel == season.number { // "Season 2/Tide II - 07"
 		e.Show = e.Bare.SequelOf
 	}
 	if m.doubt == "" {
@@ -211,7 +211,7 @@ func (n *name) bareNumber(m match, c clues, show string) Bare {
 		HasSeason: season.found, Season: season.number,
 	}
 	b.Section, _ = n.section(n.from, m.start)
-	if last := m.start - 1; last > n.first && last >= n.from && b.Section == 0 {
+	if last := m.start - 1; last >= n.from {
 		if rest, ok := strings.CutSuffix(show, " "+n.spelled(last)); ok && n.sequel(last) > 1 {
 			b.Sequel, b.SequelOf = n.sequel(last), rest
 		}

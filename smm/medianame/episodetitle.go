@@ -16,7 +16,7 @@ func (e *Episode) readShow(n *name, m match, c clues) {
 	if _, start := n.section(n.from, end); start > n.first && !m.hasSeason { // "Tide Part 2 - 03"
 		end = start
 	}
-	if date := airDate(n, c); date.date != "" && e.Date == "" {
+	if date := airDate(n, c); date.date != "" && m.date == "" {
 		e.Date = date.date
 		if date.start > n.first {
 			end = min(end, date.start)
@@ -33,7 +33,7 @@ func (e *Episode) readShow(n *name, m match, c clues) {
 // readRest reads the part, the version and the title that follow the number.
 func (e *Episode) readRest(n *name, m match, c clues) {
 	start := m.end
-	if s := c.inName; s.found && s.start == start && m.date == "" && !m.hasSeason { // "Episode 3 Season 2"
+	if s := c.inName; s.start == start && m.date == "" { // "Episode 3 Season 2"
 		start = s.end
 	}
 	if n.isPartLetter(start) {
@@ -64,15 +64,22 @@ func (e *Episode) readRest(n *name, m match, c clues) {
 func (e *Episode) readTitles(n *name, start, end int) {
 	for i := start + 1; e.Stated && i < end; i++ {
 		next := n.numberedAt(i)
-		if !next.found() || next.season != e.Season || len(next.episodes) == 0 {
+		if len(next.episodes) == 0 || next.season != e.Season {
 			continue
 		}
 		if next.episodes[0] == e.Episodes[len(e.Episodes)-1]+1 {
-			e.Title += strings.TrimRight(n.episodeTitle(start, i, e.Year), " &+") + " & "
+			e.Title = joinTitles(e.Title, strings.TrimRight(n.episodeTitle(start, i, e.Year), " &+"))
 			e.Episodes, start = append(e.Episodes, next.episodes...), next.end
 		}
 	}
-	e.Title = strings.TrimPrefix(strings.TrimSuffix(e.Title+n.episodeTitle(start, end, e.Year), " & "), " & ")
+	e.Title = joinTitles(e.Title, n.episodeTitle(start, end, e.Year))
+}
+
+func joinTitles(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + " & " + b
 }
 
 // numberedAt reads an S01E02 or a 1x02 that starts at token i.
@@ -150,11 +157,7 @@ func (n *name) episodeTitle(i, end, showYear int) string {
 	if n.onlyTags(i, end) || end == i+1 && n.isUnknownTag(i) {
 		return ""
 	}
-	title := n.text(i, end)
-	if t.opens() && n.bracketEnd(i) == end { // "Tide S02E21 (Ebb)"
-		return strings.Trim(title, "()[]")
-	}
-	return title
+	return n.unbracketed(i, end)
 }
 
 // firstReleaseYear is the first year that, alone after an episode's number, is taken for its year and not its title.
@@ -166,12 +169,12 @@ func (n *name) isLeftover(i, last, showYear int) bool {
 	endsName := n.wordEnd(last) == len(n.tokens)
 	switch {
 	case t.year(): // "Ebb.2019.1080p", but not "1969" or "Class.of.2019"
-		aired := t.value == showYear || t.value >= max(showYear, firstReleaseYear)
+		aired := t.value == showYear || t.value >= max(showYear, firstReleaseYear) && !endsName
 		return aired && !n.at(last-1).is(binder)
 	case !endsName, n.spaced:
 		return false
-	case t.gap == "-": // "Ebb-GRP", "S01E02-grp"
-		return n.shouted(last) || last == i && strings.Contains(n.raw, ".")
+	case t.gap == "-": // "Ebb-GRP" and "S01E02-grp", but not "S01E02-Ebb"
+		return n.shouted(last) || last == i && n.spelled(i) != capitalizeWord(t.text) && strings.Contains(n.raw, ".")
 	}
 	// "Tide.S01E01.de", but not "tide.s01e01.let.it"
 	return isLanguageCode(n.spelled(last)) && (last == i || !n.inLowerCase())

@@ -105,7 +105,7 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 		return start + 1, t.value
 	case t.year() && next.dashed() && n.filmYear(start+1) == 0 && n.tail(start+1) > start+1: // "1999 - Tide"
 		return start + 1, t.value
-	case start > 0 && (t.year() && t.opens() || t.digits == 1 && next.opens()): // "[REC] (2007)", "[REC] 2 (2009)"
+	case t.year() && t.opens(), t.digits == 1 && next.opens(): // "[REC] (2007)", "[REC] 2 (2009)"
 		return 0, 0
 	case before.year() && before.opens(): // "[1999] Tide"
 		year = before.value
@@ -149,7 +149,9 @@ func (n *name) isNumberedField(i int, letter string) bool {
 func (n *name) mayStartWithGroup() bool {
 	second := n.groupEnd()
 	switch {
-	case second == 0, n.spaced, !n.inLowerCase(), !n.at(len(n.tokens) - 1).is(tag):
+	case second == 0, !n.at(len(n.tokens) - 1).is(tag):
+		return false
+	case n.spaced, !n.inLowerCase():
 		return false
 	case len(n.at(0).text) < 3, oneOf(n.at(second).text, "man", "men"): // "re-animator", "spider-man"
 		return false

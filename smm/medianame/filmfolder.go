@@ -24,19 +24,15 @@ func (d *Dir) readForFilms() {
 		s.part, folders = n.splitPart(0), folders[1:]
 	}
 	for _, folder := range folders[:min(2, len(folders))] {
-		n := newName(folder)
-		saysNothing := n.scrambled() || n.generic()
-		if !saysNothing {
+		if n := newName(folder); !n.scrambled() && !n.generic() {
 			s.read(n)
-		}
-		n.recycle()
-		if !saysNothing {
-			return
+			break
 		}
 	}
 }
 
 func (d *filmFolders) read(n *name) {
+	defer n.recycle()
 	f := n.film(false)
 	d.collection = isCollection(f.Title)
 	if !d.collection {
@@ -48,7 +44,7 @@ func (d *filmFolders) read(n *name) {
 func (n *name) generic() bool {
 	first := n.at(0)
 	switch {
-	case len(n.tokens) == 0, n.splitPart(0) > 0:
+	case n.splitPart(0) > 0:
 		return true
 	case first.number(): // "00001"
 		return len(n.tokens) == 1 && first.padded()

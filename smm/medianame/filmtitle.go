@@ -79,7 +79,7 @@ func (n *name) filmYear(from int) int {
 			return i
 		case t.bracket != 0 && next.year() && next.gap == "-": // "(2008-2013)"
 			return i
-		case best == 0, n.at(best + 1).year(): // "Tide.1984.2020"
+		case best == 0:
 			best = i
 		case !n.at(best+1).is(anyTag) && !n.startsEdition(i+1): // not "1999.REMASTERED.2015" or "1999.2015.Remastered"
 			best = i
@@ -170,7 +170,7 @@ func (n *name) isTagBeforeYear(i, year int) bool {
 	switch {
 	case !t.is(anyTag):
 		return false
-	case n.spelled(i) == "3" && t.is(jargon): // "Step.Up.3D.2010" is a title, unless the name gives a layout
+	case t.text == "3": // "Step.Up.3D.2010" is a title, unless the name gives a layout
 		return len(n.stereo(i)) > 1
 	case t.is(resolution), t.text == "hd": // "Tide 4K (1999)"
 		return true

@@ -85,3 +85,40 @@ func BenchmarkAbsurd(b *testing.B) {
 		})
 	}
 }
+
+// What a preview does for each video of a library: classify it, read it, and write or keep its name.
+func BenchmarkLibraryVideo(b *testing.B) {
+	for style, file := range map[string]string{
+		"scene":  "Harbour.Lights.S02E03.Low.Tide.1080p.WEB-DL.DDP5.1.H.264-GRP.mkv",
+		"short":  "Harbour.Lights.S02E03.720p.HDTV.x264-GRP.mkv",
+		"right":  "Harbour Lights - S02E03 - Low Tide.mkv",
+		"sonarr": "Harbour Lights (2019) - S02E03 - Low Tide [Bluray-1080p][DTS 5.1][x264]-GRP.mkv",
+		"anime":  "[Grp] Harbour Lights - 03 (1080p) [F02B9CEE].mkv",
+	} {
+		b.Run(style, func(b *testing.B) {
+			dir := medianame.NewDir("Harbour Lights (2019)/Season 02", "Harbour Lights")
+			b.ReportAllocs()
+			for b.Loop() {
+				medianame.Classify(file)
+				e := dir.Episode(file)
+				var err error
+				if e.Right {
+					_, err = medianame.Plex.KeepEpisode(strings.TrimSuffix(file, ".mkv"), e, len(".en.srt"))
+				} else {
+					e.Version = ""
+					_, err = medianame.Plex.EpisodeStem(e, len(".en.srt"))
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkNewDir(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		medianame.NewDir("Harbour Lights (2019)/Season 02", "Harbour Lights").Episode("")
+	}
+}

@@ -43,7 +43,7 @@ func (l *looseNumbers) add(n *name, m match, c clues) {
 		l.padded = m
 	}
 	// In "Tide 14 - Ebb 2" the first field has the number.
-	settled := l.last.found() && n.at(l.last.end).dashed() && n.at(l.last.start).digits > 1
+	settled := n.at(l.last.end).dashed() && n.at(l.last.start).digits > 1
 	if ends && m.start > n.first && !settled {
 		l.last = m
 	}
@@ -69,7 +69,7 @@ func (l *looseNumbers) choose(n *name, c clues) match {
 
 // endsTitle reports whether the name is just "Tide 2".
 func (l *looseNumbers) endsTitle(n *name) bool {
-	oneDigit := l.count == 1 && !l.any.found() && len(l.last.episodes) == 1
+	oneDigit := !l.any.found() && len(l.last.episodes) == 1
 	return oneDigit && !n.fansub && n.tail(n.from) == len(n.tokens)
 }
 

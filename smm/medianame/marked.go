@@ -54,15 +54,14 @@ func (n *name) episodeAfterSeason(i int) int {
 	switch {
 	case marker.text == "cap" && number.digits > 2: // chapterCode reads "Temporada 2 Cap.203"
 		return 0
+	case marker.is(episodeWord) && number.opens() && number.year(): // "Season 2 Episodes (2019)"
+		return 0
 	case marker.is(episodeWord):
-		if number.dashed() || number.opens() && number.year() { // "Season 2 Episodes (2019)"
-			return 0
-		}
 		return j + 1
 	case marker.text == "x" && number.glued(): // "S02x03"
 		return j + 1
-	case j == i+2 && n.isShortPair(i):
-		return j
+	case n.isShortPair(i):
+		return i + 2
 	}
 	return 0
 }
@@ -93,7 +92,8 @@ func cross(n *name, c clues) match {
 			return m
 		}
 		startsTitle := i == n.first && n.at(j+1).near() && n.at(j+1).word()
-		if !startsTitle && !n.fansub {
+		numberFollows := n.at(m.end).dashed() && n.at(m.end).padded() // "Tide 4x4 - 03"
+		if !startsTitle && !numberFollows && !n.fansub {
 			short = m
 		}
 	}

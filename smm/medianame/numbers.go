@@ -141,7 +141,7 @@ func (n *name) joint(i, season int) (next nextNumber, joined int, ok bool) {
 	sign := strings.Trim(t.gap, " ._")
 	switch sign {
 	case "":
-		if t.is(andWord|toWord) && !t.glued() {
+		if t.is(andWord | toWord) {
 			return nextNumber{ranged: t.is(toWord), listed: t.is(andWord), worded: true}, i + 1, true
 		}
 		return next, i, true
@@ -175,7 +175,7 @@ func (n *name) carriesOn(next nextNumber, last, season int) bool {
 	t, after := n.at(next.index), n.at(next.index+1)
 	startsTitle := after.word() && after.near() && !after.is(ofWord|episodeAfter|andWord)
 	switch {
-	case t.value == last, t.year() && last < 1800: // "Tide 03-2019"
+	case t.value == last: // "S02E03-03"
 		return false
 	case after.glued() && !after.is(revision|episodeAfter|episodeWord) && after.text != "x": // "S02E03-7th Wave"
 		return false

@@ -126,22 +126,23 @@ func (n *name) releaseGroup() string {
 func (n *name) inGroupName(i int) bool { return i < n.first && n.at(i).gap == "-" }
 
 // A knownTitle is a title that the caller or a folder gave.
-type knownTitle struct{ text, key string }
+type knownTitle struct {
+	text    string
+	written string // as a scheme writes it
+	key     string
+}
 
-func newKnownTitle(text string) knownTitle { return knownTitle{text, Key(text)} }
+func newKnownTitle(text string) knownTitle { return knownTitle{text, portable(text), Key(text)} }
 
 // protect keeps rules away from a known title at the start of the name, and
 // reports whether it is there.
 func (n *name) protect(title knownTitle) bool {
-	if title.text == "" {
-		return false
-	}
-	if strings.HasPrefix(n.raw, title.text) {
+	if strings.HasPrefix(n.raw, title.written) {
 		end := 0
-		for end < len(n.tokens) && n.at(end).end <= len(title.text) {
+		for end < len(n.tokens) && n.at(end).end <= len(title.written) {
 			end++
 		}
-		if n.at(end).start >= len(title.text) && n.protectTokens(0, end) {
+		if n.at(end).start >= len(title.written) && n.protectTokens(0, end) {
 			return true
 		}
 	}

@@ -13,10 +13,10 @@ import (
 func (n *name) isRightEpisode(m match, show string) bool {
 	first := n.at(m.start)
 	switch {
-	case n.first > 0, m.start == 0, !strings.HasPrefix(n.raw, show), !strings.HasSuffix(first.gap, dash):
+	case !strings.HasPrefix(n.raw, show), !strings.HasSuffix(first.gap, dash):
 		return false
 	case m.date != "":
-		if !first.year() || n.at(m.start+1).digits+n.at(m.start+2).digits != 4 {
+		if n.at(m.start+1).digits+n.at(m.start+2).digits != 4 { // "2020-01-31"
 			return false
 		}
 	case first.text != "s", n.at(m.start+2).text != "e", n.wordEnd(m.start) < m.start+4:
@@ -33,7 +33,7 @@ func (n *name) isRightEpisode(m match, show string) bool {
 // isRightFilm reports whether the name is in the form that [Film.Right] describes.
 func (n *name) isRightFilm(title string, year int) bool {
 	t := n.at(year)
-	named := year > 0 && n.raw[:t.start] == title+" (" && n.closes(year)
+	named := n.raw[:t.start] == title+" (" && n.closes(year)
 	return named && !n.messy(year)
 }
 
@@ -79,7 +79,7 @@ func (s Scheme) withTitle(stem string, e Episode, reserve int) string {
 
 func numberIn(stem, show string) (*name, match) {
 	n := newName(stem)
-	n.protect(knownTitle{text: show})
+	n.protect(newKnownTitle(show))
 	return n, n.apply(clues{}, seasonEpisode, airDate)
 }
 

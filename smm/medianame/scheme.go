@@ -52,7 +52,7 @@ func SchemeOf(path string) Scheme {
 	defer n.recycle()
 	for i := range n.tokens {
 		switch t := n.at(i); {
-		case !t.opens(), !t.is(checksum):
+		case !t.is(checksum):
 		case t.bracket == '{':
 			return Plex
 		case strings.HasSuffix(t.text, "id"):

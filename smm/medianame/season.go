@@ -60,7 +60,7 @@ func (n *name) seasonAt(i int) seasonMark {
 			return mark(t.value, i+2)
 		}
 	case next.text == "season" && !n.at(i+2).near(): // "Second Season"
-		if value := spelledNumbers()[t.text]; value > 0 && t.text != "one" {
+		if value := spelledNumbers()[t.text]; value > 0 {
 			return mark(value, i+2)
 		}
 	}

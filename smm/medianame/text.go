@@ -30,10 +30,18 @@ func (n *name) text(i, end int) string {
 	return trimTitle(s)
 }
 
+// unbracketed is text, without a bracket that holds all of it.
+func (n *name) unbracketed(i, end int) string {
+	if n.at(i).opens() && n.bracketEnd(i) == end {
+		return strings.Trim(n.text(i, end), "()[]{}")
+	}
+	return n.text(i, end)
+}
+
 // lead returns the punctuation before token i that is the title's own, as in "'Twas" and "¿Qué".
 func (n *name) lead(i int) string {
 	gap := n.at(i).gap
-	if i == 0 {
+	if i == 0 { // ".hack"
 		return gap
 	}
 	if _, after, ok := strings.Cut(gap, dash); ok {
@@ -106,8 +114,8 @@ func undot(s string) string {
 
 // trimTitle collapses spaces and drops separators and unpaired brackets at the ends.
 func trimTitle(s string) string {
-	if isPlainText(s) {
-		return s
+	if plain := strings.TrimRight(s, " "); isPlainText(plain) {
+		return plain
 	}
 	s = strings.Trim(strings.Join(strings.Fields(s), " "), " -–—,:;|")
 	for _, pair := range [...][2]string{{"(", ")"}, {"[", "]"}, {"【", "】"}} {

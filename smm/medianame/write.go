@@ -101,7 +101,7 @@ func (s Scheme) titled(head, suffix string, e Episode, room int) (string, bool) 
 // readsBack reports whether a stem is read as e with the given title, here and by the server.
 func (s Scheme) readsBack(stem string, e Episode, title string) bool {
 	var nowhere showFolders
-	back := nowhere.episode(stem, knownTitle{text: e.Show})
+	back := nowhere.episode(stem, knownTitle{written: e.Show})
 	if e.HasSeason && len(e.Episodes) > 0 {
 		if !back.Stated || back.Season != e.Season || !slices.Equal(back.Episodes, sorted(e.Episodes)) {
 			return false
