@@ -15,7 +15,7 @@ func editionWord(word string) (label string, alone bool) {
 		return "Collector's", false
 	case "imax":
 		return "IMAX", true
-	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "restored", "criterion", "redux",
+	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "restored", "recut", "criterion", "redux",
 		"despecialized", "colorized", "workprint", "kinofassung", "langfassung":
 		alone = true
 	case "final", "special", "ultimate", "limited", "deluxe", "definitive", "anniversary", "alternate", "alternative",
@@ -69,8 +69,25 @@ func (n *name) editionWords(i int) (string, int) {
 	if alone {
 		return label, end
 	}
-	if more, after := n.editionWords(end); isEditionNoun(n.at(after-1).text) && oneOf(label, "Special", "Ultimate", "Limited", "Deluxe") {
+	if more, after := n.editionWords(end); isEditionNoun(n.at(after-1).text) && oneOf(label, "Director's", "Special", "Ultimate", "Limited", "Deluxe") {
 		return label + " " + more, after
+	}
+	return "", i
+}
+
+// filmEditionAt is editionAt, and also takes any word before "Edition" or "Cut" in a
+// release's name, as in "Tide.Signature.Edition.1999.720p".
+func (n *name) filmEditionAt(i int) (string, int) {
+	if label, end := n.editionAt(i); end > i {
+		return label, end
+	}
+	noun := i + 1
+	if label, _ := editionWord(n.at(i).text); label != "" { // "Ultimate.Hunter.Edition"
+		noun++
+	}
+	isNoun := oneOf(n.at(noun).text, "edition", "cut") && n.at(noun-1).word() && !n.at(noun-1).is(binder)
+	if isNoun && !n.spaced && n.tagged() {
+		return n.text(i, noun+1), noun + 1
 	}
 	return "", i
 }
@@ -94,7 +111,7 @@ func (n *name) edition(from, year int) string {
 	start, end := n.unknownWords(year)
 	edition := ""
 	for i := from; i < len(n.tokens); i++ {
-		label, after := n.editionAt(i)
+		label, after := n.filmEditionAt(i)
 		switch {
 		case i == start && start < end:
 			label, after = n.unbracketed(start, end), end

@@ -88,7 +88,7 @@ func (s *showFolders) episode(stem string, show knownTitle) Episode {
 	}
 	c := n.clues(s.season)
 	var m match
-	if !n.scrambled() {
+	if !n.scrambled() && !n.fromCamera() {
 		m = n.apply(c, episodeRules...)
 	}
 	e := s.describe(n, m, c)

@@ -33,7 +33,7 @@ func (e *Episode) readShow(n *name, m match, c clues) {
 // readRest reads the part, the version and the title that follow the number.
 func (e *Episode) readRest(n *name, m match, c clues) {
 	start := m.end
-	if s := c.inName; s.start == start && m.date == "" { // "Episode 3 Season 2"
+	if s := c.inName; s.start == start && m.date == "" && !m.hasSeason { // "Episode 3 Season 2"
 		start = s.end
 	}
 	if n.isPartLetter(start) {
@@ -154,7 +154,7 @@ func (n *name) episodeTitle(i, end, showYear int) string {
 	if last := max(n.wordStart(end-1), i); n.isLeftover(i, last, showYear) {
 		end = last
 	}
-	if n.onlyTags(i, end) || end == i+1 && n.isUnknownTag(i) {
+	if n.skip(i, anyTag) >= end || end == i+1 && n.isUnknownTag(i) {
 		return ""
 	}
 	return n.unbracketed(i, end)
@@ -192,5 +192,5 @@ func (n *name) isUnknownTag(i int) bool {
 		return false
 	}
 	// A service in "XYZ.WEB-DL" and the spelling of "iNSiDE", but not "SOS.1080p"
-	return n.at(i+1).is(source|jargon|plain|language) || strings.Contains(n.spelled(i), "i")
+	return n.at(i+1).is(source) || strings.Contains(n.spelled(i), "i")
 }

@@ -58,3 +58,39 @@ func ExampleScheme_FilmStem() {
 	fmt.Println(medianame.Plex.FilmStem(medianame.Film{Title: "Tide: Ebb", Year: 1999, Edition: "Final Cut"}, len(".mkv")))
 	// Output: Tide - Ebb (1999) {edition-Final Cut} <nil>
 }
+
+func ExampleNewDir() {
+	dir := medianame.NewDir("/tv/Harbour Lights", "Harbour Lights")
+	for _, file := range []string{"Harbour Lights - 101.avi", "Harbour Lights - 201.avi"} {
+		bare := dir.Episode(file).Bare
+		season, episodes, _ := bare.Coded()
+		fmt.Println(bare.Numbers, "or season", season, "episode", episodes)
+	}
+	// Output:
+	// [101] or season 1 episode [1]
+	// [201] or season 2 episode [1]
+}
+
+func ExampleScheme_KeepEpisode() {
+	const stem = "Harbour Lights (2019) - S01E01-E03 [Bluray-1080p]-GRP"
+	if e := medianame.ParseEpisode(stem, ""); e.Right {
+		fmt.Println(medianame.Plex.KeepEpisode(stem, e, len(".mkv")))
+		fmt.Println(medianame.Kodi.KeepEpisode(stem, e, len(".mkv")))
+	}
+	// Output:
+	// Harbour Lights (2019) - S01E01-E03 [Bluray-1080p]-GRP <nil>
+	// Harbour Lights (2019) - S01E01E02E03 [Bluray-1080p]-GRP <nil>
+}
+
+func ExampleCutLabels() {
+	fmt.Println(medianame.CutLabels("Tide.1999.1080p - Italian Forced"))
+	// Output: Tide.1999.1080p .it.forced
+}
+
+func ExampleCutUnfinished() {
+	fmt.Println(medianame.CutUnfinished("Harbour.Lights.S01.720p.aria2"))
+	fmt.Println(medianame.CutUnfinished("Harbour.Lights.S01E01.mkv"))
+	// Output:
+	// Harbour.Lights.S01.720p true
+	// Harbour.Lights.S01E01.mkv false
+}

@@ -48,18 +48,32 @@ func (d *filmFolders) film(stem string) Film {
 	f := d.weigh(n.film(d.collection), n)
 	f.Part = cmp.Or(f.Part, d.part)
 	switch {
+	case n.fromCamera():
+		return f.unsure(NoTitle, "it is named by a camera or a phone")
 	case !n.scrambled() && n.holdsEpisode():
 		return f.unsure(NotAFilm, "it is named like an episode of a show")
 	case f.Unsure != "":
 		return f
 	case f.Title == "":
 		return f.unsure(NoTitle, "the name has no title")
-	case f.Year == 0 && (strings.Count(f.Title, dash) > 1 || strings.Contains(f.Title, "--")):
+	case f.Year == 0 && n.hasSeveralParts(f.Title) && f.Title != d.outer.Title:
 		return f.unsure(NoTitle, "the name has several parts and no year to show where the title ends")
 	case n.mayStartWithGroup() && strings.HasPrefix(f.Title, n.at(0).text+"-"):
 		return f.unsure(NoTitle, n.quote(0, 1)+" may be a release group or the start of the title")
 	}
 	return f
+}
+
+// hasSeveralParts reports whether a title with no year may hold more than the title, as
+// "Tide - Some Actor 720p" does. Anime groups put only a subtitle after a dash.
+func (n *name) hasSeveralParts(title string) bool {
+	switch strings.Count(title, dash) {
+	case 0:
+		return strings.Contains(title, "--")
+	case 1:
+		return n.tagged() && !n.fansub
+	}
+	return true
 }
 
 func (f Film) unsure(code Doubt, reason string) Film {

@@ -12,7 +12,7 @@ func (n *name) filmTitleEnd(start int) (end, year int) {
 	case n.holds(from, year, tag): // "Tide.1080p.1999"
 		end = min(n.yearlessEnd(from), year)
 	default:
-		end = n.beforeYear(from, year)
+		end = n.beforeYear(from, n.yearStart(from, year), year)
 	}
 	for i := from; i < end; i++ {
 		if n.endsTitleEarly(i, year) {
@@ -20,9 +20,13 @@ func (n *name) filmTitleEnd(start int) (end, year int) {
 		}
 	}
 	for i := from; i < end; i++ {
-		if n.editionEndsTitle(i, end) {
-			return i, year
+		if !n.editionEndsTitle(i, end) {
+			continue
 		}
+		if year > 0 { // "Tide.German.Uncut.1999"
+			return n.beforeYear(from, i, year), year
+		}
+		return i, year
 	}
 	return end, year
 }
@@ -41,7 +45,7 @@ func (n *name) shortestTitleEnd(start int) int {
 
 // endsTitleEarly reports whether a file's part, or the "-x02-" of an extra, starts at token i.
 func (n *name) endsTitleEarly(i, year int) bool {
-	if n.isNumberedField(i, "x") {
+	if n.isNumberedField(i, "x") || n.isCountOf(i) && n.at(i+1).glued() { // "1of2"
 		return true
 	}
 	return n.splitPart(i) > 0 && (year == 0 || n.isDisc(i)) // "Tide.Part2.1999" is a title
@@ -49,16 +53,16 @@ func (n *name) endsTitleEarly(i, year int) bool {
 
 // editionEndsTitle reports whether tokens i to end are an edition and tags.
 func (n *name) editionEndsTitle(i, end int) bool {
-	t, first := n.at(i), i
-	if t.text == "the" && (t.dashed() || t.opens()) { // "Tide - The Director's Cut"
+	first := i
+	if n.at(i).text == "the" { // "Tide - The Director's Cut"
 		first++
 	}
-	_, after := n.editionAt(first)
+	_, after := n.filmEditionAt(first)
 	switch {
 	case after == first, n.at(i - 1).is(binder): // "The Final Cut"
 		return false
-	case !oneOf(t.text, "redux", "uncut", "restored"), n.shouted(i):
-	case n.spaced, !n.tagged(): // "Tide Redux (2001)"
+	case !oneOf(n.at(first).text, "redux", "uncut", "restored", "final"), n.shouted(first):
+	case n.spaced && (n.at(end).opens() || !n.tagged()): // "Tide Redux (2001)" and "Sea Legends - Final Cut (2000)" are titles
 		return false
 	}
 	return n.onlyTags(after, end)
@@ -106,6 +110,9 @@ func (n *name) standsAsYear(i int, afterTags bool) bool {
 // at its end are then more likely tags than they are in an episode's title.
 func (n *name) yearlessEnd(from int) int {
 	end := n.tail(from)
+	if aside := n.bracketStart(end - 1); n.closes(end-1) && aside >= from && n.tagged() { // "Tide (Marée) 720p"
+		end = aside
+	}
 	start := end
 	for start > from && n.mayBeTag(start-1) {
 		start--
@@ -116,6 +123,8 @@ func (n *name) yearlessEnd(from int) int {
 	switch {
 	case start == end:
 	case n.at(end).is(anyTag) && !n.spaced: // "Tide.Limited.DVDRip"
+		return start
+	case n.at(end).is(tag) && n.at(start).is(jargon), isHeight(n.at(start)): // "Tide Fr DVDRip", "Tide 1080"
 		return start
 	case end-start > 1 && n.holds(start, end, jargon): // "Tide Ita Eng"
 		return start
@@ -134,13 +143,17 @@ func (n *name) mayBeTag(i int) bool {
 	return t.is(anyTag) && (!oneOf(t.text, "web", "line", "english") || n.shouted(i))
 }
 
-// beforeYear returns where the title ends when only words lie between it and
-// the year. They are the title's unless they are plainly tags.
-func (n *name) beforeYear(from, year int) int {
-	end := year
-	if start := n.bracketStart(year); n.at(year).bracket != 0 && start >= from { // "(Some Director, 1967)"
-		end = start
+// yearStart returns the year's index, or that of the bracket which holds it, as in "(Some Director, 1967)".
+func (n *name) yearStart(from, year int) int {
+	if start := n.bracketStart(year); n.at(year).bracket != 0 && start >= from {
+		return start
 	}
+	return year
+}
+
+// beforeYear returns where a title ends that runs at most to token end, before the year.
+// The words there are the title's unless they are plainly tags.
+func (n *name) beforeYear(from, end, year int) int {
 	for end > from {
 		last := end - 1
 		switch {
@@ -161,12 +174,12 @@ func (n *name) beforeYear(from, year int) int {
 
 // isTitlesBracket reports whether the bracket at tokens i to end is the title's own, as in "Tide (Marée) (1999)".
 func (n *name) isTitlesBracket(i, end int) bool {
-	return n.at(i).bracket == '(' && n.at(end).bracket == '(' && !n.holds(i, end, jargon|language)
+	return n.at(i).bracket == '(' && n.at(end).gap == ") (" && !n.holds(i, end, jargon|language)
 }
 
 func (n *name) isTagBeforeYear(i, year int) bool {
 	t := n.at(i)
-	scene := !n.at(year).opens() && n.tagged()
+	scene := !n.at(year).opens() && (n.tagged() || n.has(resolution))
 	switch {
 	case !t.is(anyTag):
 		return false
@@ -179,5 +192,5 @@ func (n *name) isTagBeforeYear(i, year int) bool {
 	case !scene, n.at(i-1).text == "the", n.at(i-2).text == "the": // "The.Quiet.German.1999"
 		return false
 	}
-	return t.text == "german" || t.is(jargon) && len(t.text) > 4 // German releases put the language before the year
+	return oneOf(t.text, "german", "french") || t.is(jargon) && len(t.text) > 4 // their releases put the language before the year
 }

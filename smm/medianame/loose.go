@@ -3,6 +3,8 @@ package medianame
 // looseNumbers are the numbers among a name's words that could be its episode's.
 type looseNumbers struct {
 	count  int
+	first  match
+	wide   int   // how many have several digits
 	padded match // has a leading zero
 	last   match // ends a field
 	any    match // the last that is long enough, or well enough placed, to be one at all
@@ -34,7 +36,11 @@ func looseNumber(n *name, c clues) match {
 
 func (l *looseNumbers) add(n *name, m match, c clues) {
 	t, ends := n.at(m.start), n.ends(m.end)
+	if l.count == 0 {
+		l.first = m
+	}
 	l.count++
+	l.wide += min(t.digits-1, 1)
 	afterTitle := n.startsWithTitle() && m.start == n.from
 	if t.digits > 1 || c.season().found || afterTitle {
 		l.any = m
@@ -61,6 +67,8 @@ func (l *looseNumbers) choose(n *name, c clues) match {
 		return n.weigh(l.last, c)
 	case l.onlyOneWins(n, c):
 		return n.weigh(l.any, c)
+	case c.inFolder.found && l.first.start == n.first && !l.last.found(): // "Season 2/16 12 Gulls"
+		return n.weigh(l.first, c)
 	case miniseriesPart(n, c).found():
 		return match{}
 	}
@@ -90,8 +98,10 @@ func (l *looseNumbers) lastWins(n *name, c clues) bool {
 
 func (l *looseNumbers) onlyOneWins(n *name, c clues) bool {
 	switch {
-	case l.count > 1, !l.any.found():
+	case !l.any.found():
 		return false
+	case l.count > 1: // "Tide.5.307.Ebb.DVDRip"
+		return l.wide == 1 && n.at(l.any.start).digits == 3
 	case c.season().found: // "Season 2/16 Ebb"
 		return true
 	case l.any.start == n.first: // "12 Monkeys"

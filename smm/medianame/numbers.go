@@ -76,7 +76,7 @@ func span(episodes []int, last int) []int {
 
 // withTotal extends a match over an "of 12" that follows it.
 func (n *name) withTotal(m match) match {
-	if of := n.at(m.end); of.is(ofWord) && !of.dashed() && n.at(m.end+1).count(4) {
+	if of := n.at(m.end); of.is(ofWord) && !of.dashed() && n.at(m.end+1).count(3) {
 		m.end += 2
 	}
 	return m

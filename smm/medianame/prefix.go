@@ -23,6 +23,9 @@ func (n *name) markSite(i int) bool {
 // siteEnd returns the index after a web address that starts at token i, or 0.
 func (n *name) siteEnd(i int) int {
 	t := n.at(i)
+	if i == 0 && n.startsWithOddSite() {
+		return n.firstDash()
+	}
 	if t.text == "www" && n.at(i+1).gap == "." {
 		return cmp.Or(n.domainEnd(i+1), n.wordEnd(n.wordEnd(i+1))) // or a domain that the vocabulary lacks
 	}
@@ -39,6 +42,22 @@ func (n *name) siteEnd(i int) int {
 		return 0
 	case after.dashed(), after.gap == "_", after.gap == "@": // "example.com - Tide"
 		return end
+	}
+	return 0
+}
+
+// startsWithOddSite reports whether the name starts like "ww1.example.zz - " or "www example com - ".
+func (n *name) startsWithOddSite() bool {
+	odd := n.at(0).text == "www" && n.at(1).gap == " " || n.at(0).text == "ww" && n.at(2).gap == "."
+	return odd && n.firstDash() > 0
+}
+
+// firstDash returns the index of a token after a dash, if one comes as early as a site's name would end, or 0.
+func (n *name) firstDash() int {
+	for i := range longestSite {
+		if n.at(i).dashed() {
+			return i
+		}
 	}
 	return 0
 }
@@ -66,7 +85,10 @@ func (n *name) skipPrefix() {
 		if end == i {
 			break
 		}
-		n.fansub = n.fansub || n.at(i).letters() && !n.at(i).is(tag)
+		isGroup := n.at(i).letters() || n.at(i+1).word() && n.crossAt(i) == 0 && end > i+1 // "[Grp]" and "[5F]", but not "[2019]"
+		if isGroup && !n.at(i).is(tag) {
+			n.fansub = true
+		}
 		i = end
 	}
 	n.first, n.from = i, i
@@ -187,6 +209,17 @@ func (n *name) protectTokens(start, end int) bool {
 
 // inTitle reports whether token i is part of a known title.
 func (n *name) inTitle(i int) bool { return i >= n.first && i < n.from }
+
+// fromCamera reports whether the name is one that a camera or a phone gives, such as "IMG_2034".
+func (n *name) fromCamera() bool {
+	switch n.at(0).text {
+	case "img", "vid", "dsc", "dscn", "dscf", "mvi", "mov", "gopr", "gx", "pxl", "dji":
+		return n.at(1).digits >= 4 && !n.at(1).afterSpace() && !n.startsWithTitle()
+	case "screen":
+		return n.at(1).text == "recording"
+	}
+	return false
+}
 
 // scrambled reports whether the name is a hash, which says nothing, whatever
 // it happens to spell.

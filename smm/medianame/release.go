@@ -94,7 +94,9 @@ func (e Episode) clone() Episode {
 func (n *name) plainlyNumbered(m match) bool {
 	first, last := n.at(m.start), n.at(m.end-1)
 	switch {
-	case !m.marked, first.glued(), n.at(m.end).glued() && len(n.at(m.end).text) > 1:
+	case !m.marked, first.glued():
+		return false
+	case n.at(m.end).glued() && n.at(m.end).word() && !n.isPartLetter(m.end): // "s9e1x"
 		return false
 	case m.date != "": // "2020-01-31", but not "20200131"
 		return m.end > m.start+1

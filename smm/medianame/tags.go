@@ -39,6 +39,9 @@ func (n *name) markCompound(words map[string]class, i, end int) {
 	if len(next.gap) > 1 || next.text == "" {
 		return
 	}
+	if n.at(i+2).glued() && (next.number() || next.is(seasonWord|episodeWord)) { // "Harbour Av 1x01", "Harbour Dt.S01E01"
+		return
+	}
 	if c := words[t.text+next.text]; c&tag != 0 { // "WEB-DL", "H.264", "国语"
 		n.mark(i, i+2, c&tagClasses)
 	}

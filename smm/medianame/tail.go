@@ -81,7 +81,8 @@ func (n *name) looksLikeTag(i int, beforeTags bool) bool {
 func (n *name) onlyTags(i, end int) bool {
 	for i < end {
 		_, after := n.editionAt(i)
-		if after == i && !n.at(i).is(anyTag|andWord) {
+		joinsTags := n.at(i).is(andWord) && n.at(i-1).is(anyTag) && n.at(i+1).is(anyTag) // "Extended and Uncut"
+		if after == i && !n.at(i).is(anyTag) && !joinsTags {
 			return false
 		}
 		i = max(after, i+1)

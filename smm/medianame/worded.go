@@ -170,7 +170,11 @@ func miniseriesPart(n *name, _ clues) match {
 		if !setApart && n.spaced && !n.tagged() { // "Low Tide Part 2"
 			return n.doubt(i, i+2, UnclearNumber, "may be an episode's number or a part of its title")
 		}
-		return match{start: i, end: i + 2, episodes: []int{value}, marked: true, miniseries: !n.fansub}
+		m := match{start: i, end: i + 2, episodes: []int{value}, marked: true, miniseries: !n.fansub}
+		if next := n.skip(m.end, andWord|partWord); n.at(next).count(1) && n.at(next).value == value+1 { // "Part 1 & 2"
+			m.episodes, m.end = append(m.episodes, value+1), next+1
+		}
+		return m
 	}
 	return match{}
 }

@@ -56,8 +56,10 @@ func (s Scheme) EpisodeStem(e Episode, reserve int) (string, error) {
 	}
 	suffix += partSuffix(e.Part)
 	room := maxBytes - max(reserve, 0) - len(dash) - len(number) - len(suffix)
-	e.Show = fit(portable(e.Show), room)
-	if e.Show == "" {
+	show := portable(e.Show)
+	e.Show = fit(show, room)
+	// A shortened title is not known when it is read again, so a number in it would pass for the episode's.
+	if e.Show == "" || e.Show != show && ParseEpisode(e.Show, "").Doubt != NoNumber {
 		return "", fmt.Errorf("%w: the show has no title, or there is no room for it", ErrUnwritable)
 	}
 	head := e.Show + dash + number
