@@ -27,8 +27,6 @@ func (n *name) dateAt(i int) match {
 		return dateMatch(i, i+1, t.value/10000, t.value/100%100, t.value%100)
 	case t.year():
 		return n.yearFirst(i)
-	case t.digits > 2: // "102.03.04"
-		return match{}
 	case n.threeNumbers(i):
 		return n.yearLast(i)
 	}

@@ -80,7 +80,8 @@ func (s *showFolders) add(n *name, show knownTitle) bool {
 	known := n.protect(show)
 	f := n.folder()
 	// Above a season's folder, "1923" is a title and no year.
-	groups := f.Groups && !(n.isPeriod() && (known || s.season.found))
+	isTitle := n.isPeriod() && (known || s.season.found)
+	groups := f.Groups && !isTitle
 	if !s.season.found {
 		s.season = seasonMark{found: f.IsSeason, number: f.Season}
 		s.section = max(s.section, f.Section)

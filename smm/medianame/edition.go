@@ -185,7 +185,7 @@ func (n *name) editionLabel(from, year int) string {
 		end++
 	}
 	switch after := n.at(end); {
-	case after.is(tag) && after.near(): // "Tide (1999) - HQ BluRay"
+	case after.is(tag) && after.near(): // "Tide (1999) - Noir HQ BluRay"
 		return ""
 	case n.at(i).is(resolution|source|revision) && end <= i+2, n.filmPart(i) > 0: // "4K", "v2", "Part 2"
 		return ""

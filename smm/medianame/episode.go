@@ -141,7 +141,8 @@ func (e *Episode) place(n *name, m match, c clues, s *showFolders) {
 		return
 	}
 	isSpecial := s.special || n.special(m)
-	if isSpecial && !(season.found && season.number == 0) {
+	amongSpecials := season.found && season.number == 0
+	if isSpecial && !amongSpecials {
 		e.Episodes = m.episodes
 		e.Doubt, e.Unsure = Special, "it looks like a special, and its number does not say which of the show's specials it is"
 		return
@@ -174,13 +175,14 @@ func (n *name) endsSeasons(i int) bool {
 // guess places a bare number as well as one path can.
 func (e *Episode) guess(n *name, m match, c clues) {
 	season, restarts := c.season(), e.Bare.Section > 1
+	spelledOut := m.marked && c.inName.found // "S2 Episode 137"
 	e.Episodes = m.episodes
 	switch {
 	case m.coded:
 		e.HasSeason = true
 		e.Season, e.Episodes, _ = decode(m.episodes)
 		return
-	case m.episodes[0] >= 100 && !(m.marked && c.inName.found):
+	case m.episodes[0] >= 100 && !spelledOut:
 		e.Absolute = true // a season seldom runs so long, and a show's count often does
 		return
 	case season.found:

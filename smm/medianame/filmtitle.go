@@ -79,7 +79,7 @@ func (n *name) filmYear(from int) int {
 		case !t.year(), !n.standsAsYear(i, afterTags):
 		case afterTags && best > 0:
 			return best
-		case n.alone(i) && !(next.year() && next.opens()): // not the first of "Tide (1984) (2020)"
+		case n.alone(i) && (!next.year() || !next.opens()): // not the first of "Tide (1984) (2020)"
 			return i
 		case t.bracket != 0 && next.year() && next.gap == "-": // "(2008-2013)"
 			return i
@@ -121,7 +121,6 @@ func (n *name) yearlessEnd(from int) int {
 		start++
 	}
 	switch {
-	case start == end:
 	case n.at(end).is(anyTag) && !n.spaced: // "Tide.Limited.DVDRip"
 		return start
 	case n.at(end).is(tag) && n.at(start).is(jargon), isHeight(n.at(start)): // "Tide Fr DVDRip", "Tide 1080"

@@ -63,6 +63,8 @@ func (l *looseNumbers) choose(n *name, c clues) match {
 		return n.doubt(l.last.start, l.last.end, UnclearNumber, "may be an episode's number or a part of the title")
 	case l.paddedWins(n):
 		return n.weigh(l.padded, c)
+	case l.followsSeason(n, c):
+		return l.first
 	case l.lastWins(n, c):
 		return n.weigh(l.last, c)
 	case l.onlyOneWins(n, c):
@@ -89,6 +91,11 @@ func (l *looseNumbers) paddedWins(n *name) bool {
 		return true
 	}
 	return !l.last.found() || n.at(l.last.start).digits == 1 // in "[Grp] Tide 00 12" the first is the title's
+}
+
+// followsSeason reports whether the name is like "Tide Season 2 13 Ebb 14".
+func (l *looseNumbers) followsSeason(n *name, c clues) bool {
+	return c.inName.found && l.first.start == c.inName.end && n.at(l.first.start).digits == 2
 }
 
 func (l *looseNumbers) lastWins(n *name, c clues) bool {

@@ -1,12 +1,29 @@
 package medianame
 
+import "slices"
+
 // This file holds the rules for names that give a season and an episode together.
 
 // seasonEpisode reads S01E02 and every looser or wordier form of it.
 func seasonEpisode(n *name, _ clues) match {
 	for i := range n.tokens {
-		if m := n.seasonEpisodeAt(i); m.found() {
-			return m
+		m := n.seasonEpisodeAt(i)
+		if !m.found() {
+			continue
+		}
+		if other := n.crossBefore(i); other.found() && (other.season != m.season || !slices.Equal(other.episodes, m.episodes)) {
+			return n.doubt(other.start, m.end, Conflict, "gives two different episodes")
+		}
+		return m
+	}
+	return match{}
+}
+
+// crossBefore finds a 1x02 between the start of the title and token end.
+func (n *name) crossBefore(end int) match {
+	for i := max(n.first+1, n.from); i < end; i++ {
+		if j := n.crossAt(i); j > 0 && n.at(j).padded() {
+			return n.numberedAt(i)
 		}
 	}
 	return match{}
@@ -31,7 +48,7 @@ func (n *name) seasonEpisodeAt(i int) match {
 func (n *name) numbersSeason(i int) bool {
 	word, number := n.at(i), n.at(i+1)
 	switch {
-	case !number.count(4), number.dashed(): // "The Final Season - 03 Episode 3"
+	case !number.count(4), number.dashed(): // "The Final Season - 27 Episode 3"
 		return false
 	case word.gap == "'", word.text == "t": // "Ocean's 11 E03", "Mr T 2 E03"
 		return number.glued()
@@ -54,7 +71,7 @@ func (n *name) episodeAfterSeason(i int) int {
 	switch {
 	case marker.text == "cap" && number.digits > 2: // chapterCode reads "Temporada 2 Cap.203"
 		return 0
-	case marker.is(episodeWord) && number.opens() && number.year(): // "Season 2 Episodes (2019)"
+	case number.opens() && number.year(): // "Season 2 Episodes (2019)"
 		return 0
 	case marker.is(episodeWord):
 		return j + 1

@@ -175,8 +175,6 @@ func (n *name) carriesOn(next nextNumber, last, season int) bool {
 	t, after := n.at(next.index), n.at(next.index+1)
 	startsTitle := after.word() && after.near() && !after.is(ofWord|episodeAfter|andWord)
 	switch {
-	case t.value == last: // "S02E03-03"
-		return false
 	case after.glued() && !after.is(revision|episodeAfter|episodeWord) && after.text != "x": // "S02E03-7th Wave"
 		return false
 	case next.worded: // "S02E03.A.4.Hour.Tour"

@@ -38,7 +38,8 @@ func (s *showFolders) readRelease(n *name) *release {
 	loose := !m.found()
 	if loose {
 		m = n.apply(c, afterDash, looseNumber)
-		if !m.coded && !(n.fansub && n.at(m.start).dashed()) { // "Tide.203.HDTV", "[Grp] Tide - 03"
+		fromGroup := n.fansub && n.at(m.start).dashed()
+		if !m.coded && !fromGroup { // "Tide.203.HDTV", "[Grp] Tide - 03"
 			return nil
 		}
 	}

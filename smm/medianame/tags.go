@@ -39,7 +39,7 @@ func (n *name) markCompound(words map[string]class, i, end int) {
 	if len(next.gap) > 1 || next.text == "" {
 		return
 	}
-	if n.at(i+2).glued() && (next.number() || next.is(seasonWord|episodeWord)) { // "Harbour Av 1x01", "Harbour Dt.S01E01"
+	if n.at(i+2).glued() && (next.number() || words[next.text]&(seasonWord|episodeWord) != 0) { // "Harbour Av 1x01", "Harbour Dt.S01E01"
 		return
 	}
 	if c := words[t.text+next.text]; c&tag != 0 { // "WEB-DL", "H.264", "国语"
@@ -180,7 +180,7 @@ func (n *name) isQuantity(i int) bool {
 func (n *name) frameHeight(i int) int {
 	width, j := n.at(i), i+1
 	switch next := n.at(j); {
-	case width.value < 320:
+	case width.value < 320, next.is(tag): // "720 x264"
 		return 0
 	case next.text == "x":
 		j++

@@ -91,9 +91,6 @@ var languageWords = sync.OnceValue(func() map[string]string {
 
 // isLanguageCode reports whether word is a code such as "de", in lower case.
 func isLanguageCode(word string) bool {
-	if len(word) > 3 {
-		return false
-	}
 	code, known := languageWords()[word]
 	return known && code == ""
 }

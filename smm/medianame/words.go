@@ -133,7 +133,7 @@ func numberedWords(rows ...string) func() map[string]int {
 		values := map[string]int{}
 		for i, row := range rows {
 			for word := range strings.FieldsSeq(row) {
-				values[word] = i + 1
+				values[fold(word)] = i + 1
 			}
 		}
 		return values
@@ -148,7 +148,7 @@ var (
 	months       = numberedWords("jan january januar janvier enero gennaio", "feb february februar fevrier febrero febbraio",
 		"mar march marz mars marzo", "apr april avril abril aprile", "may mai mayo maggio", "jun june juni juin junio giugno",
 		"jul july juli juillet julio luglio", "aug august aout agosto", "sep sept september septembre septiembre settembre",
-		"oct october oktober octobre octubre ottobre", "nov november novembre noviembre", "dec december dezember decembre diciembre dicembre")
+		"oct october oktober octobre octubre ottobre", "nov november novembre noviembre", "dec december dezember décembre diciembre dicembre")
 )
 
 // spelledNumber returns the value of a number from one to twelve in words or Roman numerals, or 0.

@@ -176,9 +176,11 @@ func (s Scheme) FilmStem(f Film, reserve int) (string, error) {
 		var nowhere filmFolders
 		stem := finish(title + suffix)
 		back := nowhere.film(stem)
-		sameFilm := finish(back.Title+suffix) == stem && back.Year == f.Year && strings.Contains(suffix, s.idSuffix(back.OwnIDs))
-		sameFile := back.Edition == f.Edition && back.Part == f.Part && (back.Version == "") == (f.Version == "")
-		if sameFilm && sameFile && stemKind(stem) == Regular {
+		back.IDs = f.IDs        // the folder's, which the name need not hold
+		if back.Version != "" { // it is read as fewer tags than it may have
+			back.Version = f.Version
+		}
+		if s.filmSuffix(back) == suffix && finish(back.Title+suffix) == stem && stemKind(stem) == Regular {
 			return stem, nil
 		}
 	}
