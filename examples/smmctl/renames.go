@@ -66,6 +66,7 @@ func (c *console) plainRows(renames []smm.Rename, skipped []smm.Skip) {
 // A change is one rename as a terminal shows it.
 type change struct {
 	from, to string
+	whole    string // from, before it was shortened
 	sidecars string // the endings of those that only follow it, such as "  + .en.srt"
 }
 
@@ -83,9 +84,8 @@ func (c *console) renames(videos, sidecars []smm.Rename, skipped []smm.Skip) {
 	}
 	sideBySide := indent+column+2+width(arrow)+rest <= c.out.columns
 	for _, ch := range changes {
-		oldWords, newWords := words(ch.from), words(ch.to)
-		from := highlight(ch.from, oldWords, newWords, removed)
-		to := slices.Concat([]span{{arrow, faint}}, highlight(ch.to, newWords, oldWords, added), []span{{ch.sidecars, faint}})
+		from := highlight(ch.from, ch.to, removed)
+		to := slices.Concat([]span{{arrow, faint}}, highlight(ch.to, ch.whole, added), []span{{ch.sidecars, faint}})
 		if sideBySide {
 			c.print(indent, slices.Concat(from, []span{{text: spaces(column - width(ch.from) + 2)}}, to)...)
 		} else {
@@ -107,7 +107,7 @@ func (c *console) changes(videos, sidecars []smm.Rename) []change {
 	// By its stem, a video comes before its sidecars.
 	slices.SortStableFunc(all, func(a, b smm.Rename) int { return strings.Compare(stem(a.To), stem(b.To)) })
 	for _, r := range all {
-		ch := change{from: r.From, to: r.To}
+		ch := change{from: r.From, to: r.To, whole: r.From}
 		if list := endings[r.To]; list != "" {
 			ch.sidecars = "  +" + list
 		}
@@ -165,15 +165,16 @@ func words(name string) []string {
 
 // highlight gives a style to those of a name's words that the other name lacks,
 // and to what joins two of them.
-func highlight(name string, own, other []string, style *color.Color) []span {
+func highlight(name, other string, style *color.Color) []span {
 	if color.NoColor {
 		return []span{{text: name}}
 	}
 	var spans []span
 	start, end, changed := 0, 0, false
-	for _, word := range own {
+	kept := words(other)
+	for _, word := range words(name) {
 		at := end + strings.Index(name[end:], word)
-		isNew := !slices.Contains(other, word)
+		isNew := !slices.Contains(kept, word)
 		switch {
 		case isNew && !changed:
 			spans, start = append(spans, span{text: name[start:at]}), at
