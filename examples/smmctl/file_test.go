@@ -62,6 +62,6 @@ func TestFileNamesTheFlagThatIsTheWayOn(t *testing.T) {
 	h.says(h.run(0, "file", "-apply", "-tv", "TV", "-movies", "Films", "Downloads"), "-settle 0", "Nothing to file")
 	h.says(h.run(0, "file", "-settle", "0", "-tv", "TV", "Downloads"), "with -movies")
 	h.says(h.run(0, "file", "-settle", "0", "-movies", "Films", "Downloads"), "with -tv")
-	h.says(h.run(1, "file", "-apply", "-settle", "0", "-tv", "TV", "Downloads", "Downlaods"), "Downlaods", "spelling")
+	h.says(h.run(1, "file", "-apply", "-settle", "0", "-tv", "TV", "Downloads", "Elsewhere"), "Elsewhere", "spelling")
 	h.holds(before)
 }

@@ -120,7 +120,7 @@ func mendQuotes(args []string) (mended []string, err error) {
 			mended = append(append(mended, start+`\`), strings.Fields(rest)...)
 		default:
 			// Where the later paths began and ended is lost, and a guess could name another folder.
-			return nil, fmt.Errorf(`Windows ran the arguments together after %s; leave out the \ before each closing quote`, smm.Quote(start))
+			return nil, fmt.Errorf(`the arguments ran together after %s; leave out the \ before each closing quote`, smm.Quote(start))
 		}
 	}
 	return mended, nil
