@@ -20,7 +20,7 @@ type commandLine struct {
 	operands, about string
 
 	stateDir   *string
-	catalog    *string // nil if the command has no such flag
+	catalog    *string
 	soleWriter bool
 }
 
@@ -28,7 +28,7 @@ type commandLine struct {
 func (c *console) commandLine(name, operands, about string) *commandLine {
 	flags := flag.NewFlagSet(name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	return &commandLine{FlagSet: flags, console: c, operands: operands, about: about, stateDir: state.Flag(flags)}
+	return &commandLine{FlagSet: flags, console: c, operands: operands, about: about, stateDir: state.Flag(flags), catalog: new(string)}
 }
 
 // parse returns the arguments, among which flags may stand anywhere before a "--".

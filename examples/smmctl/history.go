@@ -3,58 +3,47 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
+	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/folderkit/folderkit/examples/internal/shell"
 	"github.com/folderkit/folderkit/examples/internal/state"
 	"github.com/folderkit/folderkit/renametask"
-	"github.com/folderkit/folderkit/renametask/sqlitestore"
 	"github.com/folderkit/folderkit/smm"
 )
 
 // A history is the store of tasks, for a program that has no library of its own.
 // Each command makes a service for just the folders that it is about.
 type history struct {
-	*sqlitestore.Store
-	line    *commandLine
-	finder  *smm.ShowFinder // nil without -catalog
-	scratch string          // the store's folder, if it is only for this run
+	renametask.Store
+	line   *commandLine
+	finder *smm.ShowFinder // nil without -catalog
 }
 
 // open opens the store. A command that stores nothing leaves nothing behind, not
 // even an empty history. A catalogue's answers are worth keeping, though.
-func (l *commandLine) open(ctx context.Context, stores bool) (_ *history, err error) {
-	h, dir, catalog := &history{line: l}, *l.stateDir, ""
-	if l.catalog != nil {
-		catalog = *l.catalog
-	}
-	if _, err := state.OpenCatalog(catalog, nil); err != nil {
+func (l *commandLine) open(ctx context.Context, stores bool) (*history, error) {
+	if _, err := state.OpenCatalog(*l.catalog, nil); err != nil {
 		return nil, l.refuse(err.Error())
 	}
-	if !stores && catalog == "" && state.IsUnused(dir) {
-		if h.scratch, err = os.MkdirTemp("", "smmctl"); err != nil {
-			return nil, err
-		}
-		dir = h.scratch
+	if !stores && *l.catalog == "" && state.IsUnused(*l.stateDir) {
+		return &history{Store: noHistory{}, line: l}, nil
 	}
-	if h.Store, err = state.OpenStore(ctx, dir); err == nil {
-		h.finder, err = state.OpenCatalog(catalog, h.Store)
-	}
+	store, err := state.OpenStore(ctx, *l.stateDir)
 	if err != nil {
-		h.close()
 		return nil, err
 	}
-	return h, nil
+	finder, err := state.OpenCatalog(*l.catalog, store)
+	if err != nil {
+		return nil, errors.Join(err, store.Close())
+	}
+	return &history{Store: store, line: l, finder: finder}, nil
 }
 
 func (h *history) close() {
-	if h.Store != nil {
-		_ = h.Close()
-	}
-	if h.scratch != "" {
-		_ = os.RemoveAll(h.scratch)
+	if store, ok := h.Store.(io.Closer); ok {
+		_ = store.Close()
 	}
 }
 
