@@ -104,6 +104,15 @@ func (m Move) isProbably(info smm.Info) bool {
 	return m.matches(info) || m.Kind == smm.Folder && info.Kind == smm.Folder
 }
 
+// isPlaceholder reports whether info may describe the empty file that a rename which was
+// cut short leaves at its destination, and so is no sign of the file itself.
+func (m Move) isPlaceholder(info smm.Info) bool {
+	return info.Kind == smm.File && info.Size == 0 && m.Size > 0
+}
+
+// inParkedFolder reports whether the file was parked with its whole folder.
+func (m Move) inParkedFolder() bool { return m.Via != "" && parent(m.Via) != parent(m.From) }
+
 // start is where the file is when placing begins.
 func (m Move) start() string {
 	if m.Via != "" {

@@ -3,7 +3,6 @@ package renametask
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/folderkit/folderkit/smm"
@@ -195,7 +194,7 @@ func (r *run) isStranded(move int) bool {
 func (r *run) lookAgain(i int) (back bool, err error) {
 	m := r.move(i)
 	for _, path := range slices.Compact([]string{m.From, m.start()}) {
-		if _, there, err := r.stat(path); there || err != nil {
+		if _, there, err := r.statFile(m, path); there || err != nil {
 			return there, err
 		}
 	}
@@ -222,7 +221,7 @@ func (r *run) takeBack(i int) (bool, error) {
 		return false, err
 	}
 	atStart, taken, err := r.stat(start)
-	if err != nil || taken && (start == m.Via || m.matches(atStart)) {
+	if err != nil || taken && (start == m.Via && !m.isPlaceholder(atStart) || m.matches(atStart)) {
 		return true, err
 	}
 	atEnd, placed, err := r.placed(m)
@@ -233,20 +232,19 @@ func (r *run) takeBack(i int) (bool, error) {
 		return r.isHome(m)
 	case taken || !m.isProbably(atEnd):
 		return false, nil
+	case r.tries != nil && r.tries[i] == untried:
+		return true, nil // another program has put it there
 	}
-	err = r.rename(m.To, start)
-	if errors.Is(err, fs.ErrNotExist) && r.remake(parent(start)) == nil {
-		err = r.rename(m.To, start)
+	if err := r.remake(parent(start)); err != nil {
+		r.log.Warn("a folder cannot be made again", "task", r.task.ID, "error", err)
+		return false, nil
 	}
-	if err != nil {
-		r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
-	}
-	return err == nil, nil
+	return r.moveBack(m.To, start), nil
 }
 
 // startOf is Move.start, unless the file's folder was parked and has its old name again.
 func (r *run) startOf(m Move) (string, error) {
-	if m.Via == "" || parent(m.Via) == parent(m.From) || r.task.Phase != Parking {
+	if !m.inParkedFolder() || r.task.Phase != Parking {
 		return m.start(), nil
 	}
 	info, _, err := r.stat(parent(m.From))
@@ -297,7 +295,7 @@ func (r *run) isHome(m Move) (bool, error) {
 	if m.Via != "" && r.task.Phase == Placing {
 		return false, nil
 	}
-	atHome, there, err := r.stat(m.From)
+	atHome, there, err := r.statFile(m, m.From)
 	if err != nil || !there || m.Via == "" {
 		return there, err
 	}
@@ -311,8 +309,11 @@ func (r *run) isHome(m Move) (bool, error) {
 	return true, nil
 }
 
-// remake makes a source's folder again, which stood empty and has been cleaned away.
+// remake makes a source's folder again if it stood empty and has been cleaned away.
 func (r *run) remake(dir string) error {
+	if _, there, err := r.stat(dir); there || err != nil {
+		return err
+	}
 	if err := r.checkPresent(); err != nil {
 		return err
 	}
@@ -332,52 +333,4 @@ func (r *run) remake(dir string) error {
 		}
 	}
 	return nil
-}
-
-// unpark gives parked files their names back. One stays parked if its name is taken,
-// or may be held by a file that is out of sight.
-func (r *run) unpark() (allBack bool, err error) {
-	held := map[string]bool{}
-	for _, i := range r.plan.Stranded {
-		m := r.move(i)
-		held[disk.Fold(m.Via)], held[disk.Fold(m.To)] = true, true
-		for dir := range disk.Ancestors(disk.Fold(m.To)) {
-			held[dir] = true
-		}
-	}
-	allBack = true
-	for _, p := range r.plan.Park {
-		if held[disk.Fold(p.To)] || held[disk.Fold(p.From)] {
-			continue // the task is stuck already
-		}
-		back, err := r.unparkOne(p)
-		if err != nil {
-			return false, err
-		}
-		allBack = allBack && back
-	}
-	return allBack, r.syncPresent(r.parkingFolders())
-}
-
-func (r *run) unparkOne(p smm.Rename) (back bool, err error) {
-	m, isMove := r.byOldName()[p.From]
-	if !isMove {
-		m.Kind = smm.Folder
-	}
-	if err := r.removePlaceholders(m, p.From, p.To); err != nil {
-		return false, err
-	}
-	_, parked, err := r.stat(p.To)
-	if err != nil {
-		return false, err
-	}
-	if !parked {
-		_, home, err := r.stat(p.From)
-		return home || isMove && r.tries != nil && r.movedByAnother(m), err
-	}
-	if err := r.rename(p.To, p.From); err != nil {
-		r.log.Warn("a file cannot be moved back", "task", r.task.ID, "error", err)
-		return false, nil
-	}
-	return true, nil
 }

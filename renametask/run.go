@@ -197,7 +197,7 @@ func (r *run) placeOne(i int) (err error) {
 	case err == nil:
 		r.tries[i] = made
 		return r.checkSpare(i)
-	case errors.Is(err, smm.ErrDestinationExists), disk.IsAbsent(err) && m.Via == "" && r.movedByAnother(m):
+	case errors.Is(err, smm.ErrDestinationExists), disk.IsAbsent(err) && (m.Via == "" || m.inParkedFolder()) && r.movedByAnother(m):
 		r.tries[i] = untried
 	default:
 		r.tries[i] = unsure
@@ -208,7 +208,10 @@ func (r *run) placeOne(i int) (err error) {
 // movedByAnother reports whether a file that this run has not placed is at its
 // destination all the same.
 func (r *run) movedByAnother(m Move) bool {
-	if _, home, err := r.stat(m.From); home || err != nil {
+	if r.tries == nil {
+		return false // a recovery cannot know
+	}
+	if _, home, err := r.statFile(m, m.From); home || err != nil {
 		return false
 	}
 	atEnd, there, _ := r.stat(m.To)

@@ -27,6 +27,12 @@ func (r *run) stat(path string) (info smm.Info, there bool, err error) {
 	return info, err == nil, err
 }
 
+// statFile is stat for a name that a move's file may have. A placeholder is not there.
+func (r *run) statFile(m Move, path string) (info smm.Info, there bool, err error) {
+	info, there, err = r.stat(path)
+	return info, there && !m.isPlaceholder(info), err
+}
+
 func (r *run) sync(dirs []string) error {
 	return inParallel(len(dirs), func(i int) error {
 		defer r.step()

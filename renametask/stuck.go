@@ -44,7 +44,7 @@ func (r *run) findMoved(i int) (whereabouts, error) {
 	const mend = "; free its old name, make its folder writable, and close any program that has it open"
 	m := r.move(i)
 	if m.Via != "" {
-		switch _, parked, err := r.stat(m.Via); {
+		switch _, parked, err := r.statFile(m, m.Via); {
 		case err != nil:
 			return whereabouts{}, err
 		case parked:
