@@ -75,32 +75,37 @@ func (k *keeper) followFiles(t Task, plan Plan) ([]smm.Metadata, error) {
 		folders.add(slices.Collect(disk.Ancestors(dir))...)
 	}
 	folders.add(slices.Sorted(maps.Keys(k.fresh))...)
-	fates := sync.OnceValue(func() map[string]string { return fatesOf(t, plan) })
 	holding := slices.DeleteFunc(folders.list, func(dir string) bool { return !holders.has[dir] })
-	return k.rewriteMetadata(holding, func(path string) string {
-		if to, ok := fates()[path]; ok {
-			return to
-		}
-		return path
-	})
+	return k.rewriteMetadata(holding, fates(t, plan))
 }
 
-// fatesOf maps each path that a plan changes to where its file goes, or to "" if what
-// is known of it no longer holds.
-func fatesOf(t Task, plan Plan) map[string]string {
-	fates := make(map[string]string, 2*len(plan.Moves))
-	for _, m := range plan.Moves {
-		if !m.Spare {
-			fates[m.To] = ""
-		}
+// fates returns a function from each path to where its file is once a plan has run, or to
+// "" if what is known of it no longer holds.
+func fates(t Task, plan Plan) func(path string) string {
+	index := func(path func(m *Move) string) func() map[string]int32 {
+		return sync.OnceValue(func() map[string]int32 {
+			byPath := make(map[string]int32, len(plan.Moves))
+			for i := range plan.Moves {
+				byPath[path(&plan.Moves[i])] = int32(i)
+			}
+			return byPath
+		})
 	}
-	for _, m := range plan.Moves {
-		fates[m.From] = m.To
-		if t.Kind == KindFiling && plan.Action == Undo {
-			fates[m.From] = "" // it leaves the library
+	sources, destinations := index(func(m *Move) string { return m.From }), index(func(m *Move) string { return m.To })
+	leavesLibrary := t.Kind == KindFiling && plan.Action == Undo
+	return func(path string) string {
+		i, isSource := sources()[path]
+		switch {
+		case isSource && leavesLibrary:
+			return ""
+		case isSource:
+			return plan.Moves[i].To
 		}
+		if i, stale := destinations()[path]; stale && !plan.Moves[i].Spare {
+			return ""
+		}
+		return path
 	}
-	return fates
 }
 
 func (k *keeper) followFolder(r smm.Rename) (c Change, err error) {
@@ -178,7 +183,8 @@ func (k *keeper) rewriteMetadata(folders []string, now func(path string) string)
 			f.Path = base(m.Folder).rel(is)
 			all[i].Files = append(all[i].Files, f)
 			for dir := parent(is); is != was && !atOrBelow(dir, was) && dir != parent(dir); dir = parent(dir) {
-				if entered, ok := index[dir]; ok {
+				// A library of shows lists no files; each show does.
+				if entered, ok := index[dir]; ok && all[entered].Type != smm.TVShows {
 					f.Path = base(dir).rel(is)
 					arrived[entered], changed[entered] = append(arrived[entered], f), true
 				}

@@ -13,28 +13,21 @@ import (
 // A layout is the names that a plan needs: its destinations, and the folders that
 // it must make for them.
 type layout struct {
-	needs   map[string]need // by folded path
+	needs   needs
 	twins   map[string]need // by path, where a disk tells apart names that fold alike
 	folders map[string]disk.Place
 	giving  map[string]bool // the folders that hold a source, once asked for
 }
 
-type need struct {
-	path string
-	move int // whose destination it is, or -1 for a folder
-}
-
 func newLayout(size int) layout {
-	return layout{needs: make(map[string]need, size), twins: map[string]need{}, folders: map[string]disk.Place{}}
+	return layout{needs: newNeeds(size), twins: map[string]need{}, folders: map[string]disk.Place{}}
 }
 
 // claim records that a name is needed on the disk of the existing folder dir, or
 // returns who needs it already.
 func (p *planner) claim(n need, dir string) (need, bool) {
-	key := disk.Fold(n.path)
-	first, ok := p.needs[key]
+	first, ok := p.needs.add(n)
 	if !ok {
-		p.needs[key] = n
 		return n, false
 	}
 	if first.path == n.path || p.view.IgnoresCase(dir) {
@@ -226,7 +219,7 @@ func (p *planner) planParking(cleared []string) {
 		m := &p.plan.Moves[i]
 		if via := inParked(m.From); via != m.From {
 			m.Via = via
-		} else if _, needed := p.needs[disk.Fold(m.From)]; needed && !m.Spare {
+		} else if _, needed := p.needs.find(m.From); needed && !m.Spare {
 			m.Via = park(m.From)
 		}
 	}

@@ -1,9 +1,7 @@
 package renametask_test
 
 import (
-	"flag"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -15,12 +13,16 @@ import (
 	"github.com/folderkit/folderkit/smm"
 )
 
-func TestMain(m *testing.M) {
-	// The usual hundred checks seldom reach a cycle or a clash of case.
-	if err := flag.Set("rapid.checks", "3000"); err != nil {
-		panic(err)
+// checkOften is for cheap properties. The usual hundred checks seldom reach a cycle or a
+// clash of case.
+func checkOften(t *testing.T, property func(*rapid.T)) {
+	rounds := 30
+	if raceDetector || testing.Short() {
+		rounds = 5
 	}
-	os.Exit(m.Run())
+	for range rounds {
+		rapid.Check(t, property)
+	}
 }
 
 // So few names that swaps, chains and clashes between files and folders are common.
@@ -126,12 +128,12 @@ func againstModel(t *rapid.T) {
 	w.holds(before)
 }
 
-func TestRandomTasksAgreeWithAModel(t *testing.T) { rapid.Check(t, againstModel) }
+func TestRandomTasksAgreeWithAModel(t *testing.T) { checkOften(t, againstModel) }
 
 // Names are reused all the time here, by files and by folders, so each task must tell
 // the folders that it meant from later ones of the same name.
 func TestUndoingAHistoryBackwardsRetracesIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkOften(t, func(t *rapid.T) {
 		w := inMemory(t, rapid.Bool().Draw(t, "ignoreCase"), files("a/1.mkv", "a/b/2.mkv", "b/3.mkv", "4.mkv"))
 		w.remember(w.at("Show/a"))
 		folder := rapid.SampledFrom([]string{"a", "b", "c", "A", "a/b", "a/c", "c/a"})

@@ -193,20 +193,28 @@ func (r *run) isStranded(move int) bool {
 // at its destination. That name is believed only if it is no other file's old one.
 func (r *run) lookAgain(i int) (back bool, err error) {
 	m := r.move(i)
+	isFree := !r.isParkedName(m.To)
 	for _, path := range slices.Compact([]string{m.From, m.start()}) {
-		if _, there, err := r.statFile(m, path); there || err != nil {
-			return there, err
+		switch _, there, err := r.statFile(m, path); {
+		case err != nil:
+			return false, err
+		case there && isFree && r.tries == nil:
+			// Its placeholder may have been on a part of the disk that was away.
+			return true, r.removePlaceholders(m, path, m.To)
+		case there:
+			return true, nil
 		}
 	}
-	if len(r.plan.Park) > 0 && r.isParkedName(m.To) {
+	if !isFree {
 		return false, nil
 	}
 	return r.takeBack(i)
 }
 
+// isParkedName reports whether some disk might take path, or a folder above it, for the
+// old name of something that is parked.
 func (r *run) isParkedName(path string) bool {
-	path = disk.Fold(path)
-	return slices.ContainsFunc(r.plan.Park, func(p smm.Rename) bool { return atOrBelow(disk.Fold(p.From), path) })
+	return r.parkedNames().covers(disk.Fold(path))
 }
 
 // takeBack moves a placed file back to where placing found it. It reports false if the

@@ -31,7 +31,8 @@ type run struct {
 	// givingUp is set when a person says that the files which cannot be found are gone.
 	givingUp bool
 
-	byOldName func() map[string]Move
+	byOldName   func() map[string]Move
+	parkedNames func() *scope // folded
 }
 
 type try uint8
@@ -50,6 +51,9 @@ func (tn *turn) newRun(t Task, plan Plan) *run {
 			moves[m.From] = m
 		}
 		return moves
+	})
+	r.parkedNames = sync.OnceValue(func() *scope {
+		return newScope(mapped(plan.Park, func(p smm.Rename) string { return disk.Fold(p.From) }))
 	})
 	return r
 }
@@ -208,8 +212,9 @@ func (r *run) placeOne(i int) (err error) {
 // movedByAnother reports whether a file that this run has not placed is at its
 // destination all the same.
 func (r *run) movedByAnother(m Move) bool {
-	if r.tries == nil {
-		return false // a recovery cannot know
+	// A recovery cannot know, and nor can a run whose file may look like the one it follows.
+	if _, follows := r.byOldName()[m.To]; follows || r.tries == nil {
+		return false
 	}
 	if _, home, err := r.statFile(m, m.From); home || err != nil {
 		return false

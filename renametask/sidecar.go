@@ -15,6 +15,12 @@ func (p *planner) addSidecars(leave map[string]bool) {
 	for _, m := range p.plan.Moves {
 		dirs.addParents(m.From)
 	}
+	others := -len(p.sources) // no more sidecars than this can follow
+	for _, dir := range dirs.list {
+		entries, _ := p.view.Entries(dir)
+		others += len(entries)
+	}
+	p.plan.Moves = slices.Grow(p.plan.Moves, max(0, min(others, len(p.plan.Moves))))
 	for _, dir := range dirs.list {
 		entries, err := p.view.Entries(dir)
 		if err != nil {

@@ -2,7 +2,6 @@ package renametask
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 
 	"github.com/folderkit/folderkit/smm"
@@ -110,11 +109,14 @@ func (r *run) removeSpares() error {
 			return nil
 		}
 		kept, err := r.removeSpare(r.spare(i))
+		if errors.Is(kept, disk.ErrLastCopy) {
+			if !r.sourcesPresent() {
+				return kept // it is tried again when the downloads' disk is back
+			}
+			kept, err = r.removeSpare(r.spare(i)) // which may have been just now
+		}
 		if kept == nil || err != nil {
 			return err
-		}
-		if errors.Is(kept, disk.ErrLastCopy) && !r.sourcesPresent() {
-			return kept // it is tried again when the downloads' disk is back
 		}
 		r.log.Warn("a filed file is kept", "task", r.task.ID, "error", kept)
 		return nil
@@ -125,36 +127,21 @@ func (r *run) removeSpares() error {
 	return r.syncPresent(dirs.list)
 }
 
-// removeSpare is [disk.RemoveSpare], but fails with [fs.ErrNotExist] unless it saw the
-// file before and the disk after. kept says why a file has stayed under its name.
+// removeSpare is [disk.RemoveSpare]. kept says why a file has stayed under its name. One
+// that is not there afterwards gives [fs.ErrNotExist], since a disk that has just gone
+// looks like success, and the caller must look again.
 func (r *run) removeSpare(s disk.Spare) (kept, err error) {
-	_, named, err := r.stat(s.Path)
-	if err != nil {
-		return nil, err
-	}
-	_, aside, err := r.stat(s.Temporary)
-	if err != nil {
-		return nil, err
-	}
-	if !named && !aside {
-		return nil, fs.ErrNotExist
-	}
 	err = disk.RemoveSpare(r.fs, s)
-	if !errors.Is(err, disk.ErrLastCopy) && !errors.Is(err, ErrFileChanged) {
-		// A disk that has just gone looks like success, so the caller looks again.
-		return nil, errors.Join(err, absentIf(err == nil))
+	switch {
+	case err == nil:
+		return nil, fs.ErrNotExist
+	case !errors.Is(err, disk.ErrLastCopy) && !errors.Is(err, ErrFileChanged):
+		return nil, err
 	}
 	if _, aside, statErr := r.stat(s.Temporary); aside || statErr != nil {
-		return nil, fmt.Errorf("%s cannot get its name back: %s", smm.Quote(s.Temporary), errors.Join(err, statErr).Error())
+		return nil, refuse(ErrStuck, s.Temporary, "it has to be kept, and cannot get its name "+smm.Quote(s.Path)+" back; free that name")
 	}
 	return err, nil
-}
-
-func absentIf(absent bool) error {
-	if absent {
-		return fs.ErrNotExist
-	}
-	return nil
 }
 
 func (r *run) sourcesPresent() bool {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -188,8 +189,16 @@ func (s *sweep) vanishings() []*meddling {
 			for i := range names {
 				names[i] = "/tv/" + names[i]
 			}
+			// A folder that moves just as a branch goes leaves that branch's files behind.
+			next := r.steps[len(r.steps)-1]
+			holdsIt := func(name string) bool { return path.Base(path.Dir(name)) == filepath.Base(next.path) }
+			if next.op == "Rename" && slices.ContainsFunc(names, holdsIt) {
+				return nil
+			}
 			return r.Hide(names...)
 		}, withoutEmptyFolders))
+		// A file cannot come back to a folder while a file has that folder's name.
+		all[len(all)-1].vanishes = s.after.Tree[path.Dir(namesOf(s.before.Tree, contents)[0])] == ""
 	}
 	return all
 }
@@ -332,8 +341,12 @@ func (s *sweep) sameMoves() (all []*meddling) {
 				return true
 			},
 			check: func(p play) error {
-				if errors.Is(p.callErr, renametask.ErrStuck) {
-					return nil // the run did not live to finish its rollback
+				// A run whose own rename fails with an error cannot know whose move it sees.
+				sameMoveFails := func(f fault) bool {
+					return f.mishap == fails && p.steps[f.step].op == "Rename" && filepath.Base(p.steps[f.step].path) == path.Base(from[0])
+				}
+				if p.atOnce.Underway > 0 || slices.ContainsFunc(p.faults, sameMoveFails) {
+					return nil // or it did not live to finish its rollback
 				}
 				if got := p.Tree("/tv"); got[to[0]] != contents {
 					return fmt.Errorf("the other program's move was reversed: %v", got)

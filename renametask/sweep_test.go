@@ -82,6 +82,7 @@ type sweep struct {
 type play struct {
 	*rig
 	w       *world
+	faults  []fault
 	callErr error
 	atOnce  outcome // just after the call
 }
@@ -111,7 +112,7 @@ func (s *sweep) start(script []fault) play {
 		}
 		return nil
 	}
-	p := play{rig: r, w: w, callErr: call()}
+	p := play{rig: r, w: w, faults: script, callErr: call()}
 	p.atOnce, r.live = r.outcome(w.ctx), false
 	for range len(script) + 1 {
 		if r.dead != nil && r.dead.mishap == powerCut {

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"time"
 )
 
@@ -18,6 +19,8 @@ type record struct {
 	out     []byte
 	in      string // what is left to read; texts are cut from it, not copied
 	err     error
+
+	last [2]string // the paths that the next may repeat the start of
 }
 
 // encode returns v's record, with a checksum.
@@ -66,6 +69,27 @@ func text[T ~string](r *record, field byte, v *T) {
 	}
 }
 
+// path is text for one of a long run of paths. It is stored as how much of the last path
+// in the same slot it starts with, and then the rest.
+func path(r *record, field byte, v *string, slot int) {
+	if !r.has(field, *v != "") {
+		return
+	}
+	last, shared := r.last[slot], 0
+	for shared < min(len(last), len(*v)) && last[shared] == (*v)[shared] {
+		shared++
+	}
+	rest := (*v)[shared:]
+	numberValue(r, &shared)
+	textValue(r, &rest)
+	if r.reading && (shared < 0 || shared > len(last)) {
+		r.fail()
+	} else if r.reading {
+		*v = last[:shared] + rest
+	}
+	r.last[slot] = *v
+}
+
 func yesNo(r *record, field byte, v *bool) {
 	if r.has(field, *v) && r.reading {
 		*v = true
@@ -99,7 +123,12 @@ func list[T any](r *record, field byte, v *[]T, item func(*record, *T)) {
 	if n := r.length(len(*v)); r.reading {
 		*v = make([]T, n)
 	}
+	start := len(r.out)
 	for i := range *v {
+		if !r.reading && len(r.out) > cap(r.out)-1024 && i > 100 {
+			// Growing by steps would copy a long list many times over.
+			r.out = slices.Grow(r.out, (len(r.out)-start)/i*(len(*v)-i)+1024)
+		}
 		item(r, &(*v)[i])
 	}
 }

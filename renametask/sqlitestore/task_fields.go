@@ -37,8 +37,8 @@ func entriesFields(r *record, entries *[]smm.Rename) {
 }
 
 func renameFields(r *record, e *smm.Rename) {
-	text(r, 1, &e.From)
-	text(r, 2, &e.To)
+	path(r, 1, &e.From, 0)
+	path(r, 2, &e.To, 1)
 }
 
 func planFields(r *record, p *renametask.Plan) {
@@ -62,9 +62,9 @@ func accessFields(r *record, a *renametask.FolderAccess) {
 }
 
 func moveFields(r *record, m *renametask.Move) {
-	text(r, 1, &m.From)
+	path(r, 1, &m.From, 0)
 	text(r, 2, &m.Via)
-	text(r, 3, &m.To)
+	path(r, 3, &m.To, 1)
 	number(r, 4, &m.Kind)
 	number(r, 5, &m.Size)
 	number(r, 6, &m.ModTime)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 	"testing"
@@ -14,12 +15,14 @@ import (
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/smmtest"
 )
 
 // TestStore checks that a store keeps the promises of [renametask.Store]. For each
 // subtest, open returns two handles on one new, empty store, as two processes would
-// have. A store that lives in one process returns itself twice.
+// have. A store that lives in one process returns itself twice. The methods of
+// [renametask.ClaimStore] are checked if the store has them.
 func TestStore(t *testing.T, open func(t *testing.T) (a, b renametask.Store)) {
 	for _, test := range []struct {
 		name string
@@ -31,6 +34,7 @@ func TestStore(t *testing.T, open func(t *testing.T) (a, b renametask.Store)) {
 		{"pages", suite.pages},
 		{"lists recognized folders", suite.recognized},
 		{"locks", suite.locks},
+		{"claims folders", suite.claims},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			writer, reader := open(t)
@@ -81,11 +85,14 @@ func (s suite) roundTrip() {
 		ID: "a", State: renametask.Stuck, Folder: smmtest.Path("/tv/" + odd), Target: smmtest.Path("/films/" + odd),
 		Roots: []string{smmtest.Path("/tv"), smmtest.Path("/films")}, LeaveSidecars: true, Files: 1, Sidecars: 2, Restored: 3,
 		Created: epoch, Updated: epoch.Add(1), Revision: 4, Action: renametask.Undo, Phase: renametask.Placing,
+		Kind: renametask.KindFiling, Mode: renametask.ModeCopy, Ended: epoch.Add(2), Batch: "b", EpisodeFormat: odd, FilmFormat: "f",
+		Folders: []string{smmtest.Path("/tv/" + odd)}, Sources: []string{smmtest.Path("/dl")},
 	}
 	entries := []smm.Rename{{From: odd, To: "b"}, {From: "a", To: odd}, {From: "a"}}
 	plan := renametask.Plan{
 		Action: renametask.Undo, Park: entries, Make: []string{odd}, Remove: []string{"r"}, Bystanders: []string{"b"}, Stranded: []int{0},
-		Moves:     []renametask.Move{{From: odd, Via: "v", To: "t", Kind: smm.Link, Size: 1 << 40, ModTime: -1, Video: 1}},
+		Moves:  []renametask.Move{{From: odd, Via: "v", To: "t", Kind: smm.Link, Size: 1 << 40, ModTime: -1, Number: 1 << 63, Birth: 2, ToTime: 3, Spare: true, Video: 1}},
+		Access: []renametask.FolderAccess{{Path: odd, Access: disk.Access{Mode: fs.ModeSetgid | 0o775, Owner: 1 << 31, Group: 2}}}, Occupied: []string{odd},
 		Namesakes: []renametask.Namesake{{Task: "b", State: renametask.Open, Index: 1, Rest: odd}},
 	}
 	episodes := []smm.Episode{{Season: 0, Episode: 1, Title: odd}}
@@ -151,21 +158,25 @@ func (s suite) queries() {
 		t.Updated = epoch.Add(time.Duration(i))
 		switch i % 4 {
 		case 1:
-			t.Target = smmtest.Path(folders[(i+4)%len(folders)])
+			t.Kind, t.Target = renametask.KindFolder, smmtest.Path(folders[(i+4)%len(folders)])
 		case 2:
-			t.State, t.Phase = renametask.Applied, renametask.Tidying
+			t.State, t.Phase, t.Ended, t.Batch = renametask.Applied, renametask.Tidying, t.Updated, fmt.Sprint("batch", i/4)
+		case 3:
+			t.Kind, t.Folder = renametask.KindFiling, smmtest.Path("/")
+			t.Folders, t.Sources = []string{smmtest.Path(folder), smmtest.Path("/tv/show")}, []string{smmtest.Path(folders[i-1])}
 		}
 		c.Tasks, all = append(c.Tasks, renametask.Update{Task: t}), append(all, t)
 	}
 	s.commit(c)
 	slices.Reverse(all)
 
-	queries := []renametask.Query{{}, {Underway: true}, {OpenBefore: epoch.Add(5)}, {Underway: true, OpenBefore: epoch.Add(9)}}
+	queries := []renametask.Query{{}, {Underway: true}, {OpenBefore: epoch.Add(5)}, {Underway: true, OpenBefore: epoch.Add(9)},
+		{State: renametask.Applied}, {Kind: renametask.KindFolder}, {Batch: "batch1"}, {Spread: true}, {EndedSince: epoch.Add(6)}}
 	for _, folder := range folders {
 		dir := smmtest.Path(folder)
 		queries = append(queries,
 			renametask.Query{Within: []string{dir}}, renametask.Query{Within: []string{dir, smmtest.Path("/tv/Show")}},
-			renametask.Query{Near: dir}, renametask.Query{Near: dir, Underway: true}, renametask.Query{Within: []string{dir}, OpenBefore: epoch.Add(5)})
+			renametask.Query{Within: []string{dir}, Spread: true}, renametask.Query{Near: dir}, renametask.Query{Near: dir, Underway: true}, renametask.Query{Within: []string{dir}, OpenBefore: epoch.Add(5)})
 	}
 	for _, q := range queries {
 		matching := slices.DeleteFunc(slices.Clone(all), func(t renametask.Task) bool { return !q.Matches(t) })
