@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
@@ -100,31 +103,96 @@ func (s *Service) blockedFolders(ctx context.Context, typed []string, mayRecover
 // another. It returns the tasks in the order in which they were applied. They are one
 // batch, which [Service.UndoLast] undoes.
 //
-// A folder that fails does not stop the rest. Its plan gets the error, and loses the
-// changes that were not made. Tidy itself fails only if ctx ends.
+// Several folders are worked on at once, and [Service.WithProgress] counts the moves of
+// them all. A folder that fails does not stop the rest. Its plan gets the error, and
+// loses the changes that were not made. Tidy itself fails only if ctx ends.
 func (s *Service) Tidy(ctx context.Context, plan *TidyPlan) ([]Task, error) {
 	if plan.read == nil {
 		plan.read = s.newReading()
 	}
-	t := tidier{Service: s.InBatch(), plan: plan}
+	batch, progress := s.InBatch(), tidyProgress{Service: s, total: plan.Totals(), folders: len(plan.Folders)}
+	tidiers := make([]tidier, len(plan.Folders))
 	var unchanged []*smm.FolderPlan
+	var running sync.WaitGroup
+	room := semaphore.NewWeighted(movesAtOnce)
 	for i := range plan.Folders {
 		f := &plan.Folders[i]
-		switch {
-		case f.Changes():
-			t.tidyFolder(ctx, f)
-		case f.Metadata.Type != "":
-			unchanged = append(unchanged, f)
+		if !f.Changes() {
+			if f.Metadata.Type != "" {
+				unchanged = append(unchanged, f)
+			}
+			progress.folderDone()
+			continue
 		}
-		if s.folderProgress != nil {
-			s.folderProgress(i+1, len(plan.Folders))
-		}
+		tidiers[i] = tidier{Service: progress.of(batch), plan: plan}
+		share := s.shareOf(f.Totals())
+		_ = room.Acquire(context.WithoutCancel(ctx), share) // a cancelled folder fails in its turn
+		running.Go(func() {
+			defer room.Release(share)
+			tidiers[i].tidyFolder(ctx, f)
+			progress.folderDone()
+		})
 	}
-	t.remember(ctx, unchanged)
-	return t.applied, ctx.Err()
+	running.Wait()
+	s.remember(ctx, plan, unchanged)
+	var applied []Task
+	for _, t := range tidiers {
+		applied = append(applied, t.applied...)
+	}
+	slices.SortStableFunc(applied, func(a, b Task) int { return latestFirst(b, a) })
+	return applied, ctx.Err()
 }
 
-// A tidier is one call of Tidy.
+// Small tasks run side by side, so that one's waits for the disk are another's time to
+// work. A large one keeps the disk busy by itself. It runs alone, so that cancelling has
+// little more to wait for.
+const (
+	tasksAtOnce = 8
+	movesAtOnce = 1000
+)
+
+// shareOf returns how much of movesAtOnce a folder takes up.
+func (s *Service) shareOf(t smm.Totals) int64 {
+	if len(s.approvers) > 0 {
+		return movesAtOnce // a person answers one question at a time
+	}
+	return min(max(int64(t.Renames+t.Sidecars), movesAtOnce/tasksAtOnce), movesAtOnce)
+}
+
+// A tidyProgress adds up the progress of tasks that run side by side.
+type tidyProgress struct {
+	*Service
+	total   smm.Totals
+	folders int
+
+	mu                     sync.Mutex
+	foldersDone, movesDone int
+}
+
+func (p *tidyProgress) folderDone() {
+	if p.folderProgress == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.foldersDone++
+	p.folderProgress(p.foldersDone, p.folders)
+}
+
+// of returns a copy of s whose moves count towards the whole plan.
+func (p *tidyProgress) of(s *Service) *Service {
+	if p.progress == nil {
+		return s
+	}
+	return s.WithProgress(func(int, int) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.movesDone++
+		p.progress(p.movesDone, max(p.movesDone, p.total.Renames+p.total.Sidecars+p.total.FolderRenames))
+	})
+}
+
+// A tidier carries out the plan of one folder that was given.
 type tidier struct {
 	*Service
 	plan    *TidyPlan
@@ -199,7 +267,7 @@ func withdraw(f *smm.FolderPlan, foldersToo bool) {
 }
 
 // remember stores the metadata of folders that needed no task, in one commit.
-func (t *tidier) remember(ctx context.Context, unchanged []*smm.FolderPlan) {
+func (s *Service) remember(ctx context.Context, plan *TidyPlan, unchanged []*smm.FolderPlan) {
 	if len(unchanged) == 0 {
 		return
 	}
@@ -208,7 +276,7 @@ func (t *tidier) remember(ctx context.Context, unchanged []*smm.FolderPlan) {
 	for _, f := range unchanged {
 		folders, metadata = append(folders, f.Metadata.Folder), append(metadata, metadataOf(*f)...)
 	}
-	err := t.saveMetadata(ctx, folders, t.plan.read.changes(ctx, remembering(t.plan.naming, metadata)))
+	err := s.saveMetadata(ctx, folders, plan.read.changes(ctx, remembering(plan.naming, metadata)))
 	for _, f := range unchanged {
 		if f.Err == nil {
 			f.Err = err

@@ -116,6 +116,7 @@ func TestTypeOfAFolderOfMany(t *testing.T) {
 		{"Disk 2", []string{"Ebb/Ebb.S01E01.mkv", "Fog/Season 1/01.mkv"}, smm.TVShows},
 		{"Serien", []string{"Ebb (2011)/Staffel 1/Folge 1.mkv", "Fog/tvshow.nfo", "Specials/x.S00E01.mkv", "A/A.S01E01.mkv", "B/B.S01E01.mkv"}, smm.TVShows},
 		{"Anime", []string{"Ebb/[Subs] Ebb - 01.mkv", "Fog/[Subs] Fog - 101.mkv", "Gale.S01E01.mkv"}, smm.TVShows},
+		{"TV", []string{"Ebb.2011.1080p/Season 1/Ebb.S01E01.mkv", "Fog.2020.1080p/Season 1/Fog.S01E01.mkv"}, smm.TVShows},
 		{"Media", []string{"TV/Ebb/Season 1/Ebb.S01E01.mkv", "Movies/Tide (1999)/Tide (1999).mkv"}, smm.TVShows},
 		{"Ebb", []string{"English/Season 1/01.mkv", "German/Season 1/01.mkv"}, smm.TVShow},
 		{"Ebb", []string{"Arc 1/Ebb - 01.mkv", "Arc 2/Ebb - 14.mkv"}, smm.TVShow},
@@ -194,6 +195,16 @@ func TestOneFoldersFailureDoesNotStopTheRest(t *testing.T) {
 	}
 	h.same("totals", plan.Totals(), smm.Totals{Folders: 4, Changed: 2, Failed: 3, Renames: 2})
 	h.same("tasks applied and stored", []int{len(tasks), h.taskCount()}, []int{2, 2})
+}
+
+func TestProgressCoversTheWholePlan(t *testing.T) {
+	h := newHome(t, messyLibrary...)
+	var moves, folders [2]int
+	plan := h.planTidy(smm.TidyOptions{RenameFolders: true}, messyShows...)
+	_, err := h.svc.WithProgress(func(done, total int) { moves = [2]int{done, total} }).
+		WithFolderProgress(func(done, total int) { folders = [2]int{done, total} }).Tidy(t.Context(), plan)
+	h.ok(err)
+	h.same("the last reports", [][2]int{moves, folders}, [][2]int{{9, 9}, {6, 6}})
 }
 
 func TestExclude(t *testing.T) {

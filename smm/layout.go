@@ -123,7 +123,7 @@ func (c *census) countByName(name string) bool {
 		c.own++
 	case f.IsSeason:
 		c.addLoose(&c.looseEpisodes, f.Title)
-	case f.Release:
+	case f.Release && f.Year == 0: // with a year it may be a film's or a whole show's
 		return c.countLoose(name + ".mkv")
 	default:
 		return false
@@ -170,12 +170,14 @@ func (c *census) countByContents(name string) {
 	switch {
 	case isAnothers && identify.IsHeap(sub.Title) && sub.Year == 0 && !c.general:
 		c.places = append(c.places, name)
+	case film.Title != "" && sub.Release && !c.isOwn(film.Title):
+		c.addLoose(&c.looseFilms, film.Title)
 	case film.Title != "":
 		c.filmFolders++
 	case !isEpisodeName(e):
 	case c.isOwn(sub.Title), named && c.isOwn(e.Show), sub.Groups && !c.general:
 		c.own++
-	case sub.Release:
+	case sub.Release && !strings.Contains(video, "/"):
 		c.addLoose(&c.looseEpisodes, cmp.Or(e.Show, sub.Title))
 	case c.general, sub.Year != 0, sub.IDs != IDs{}, named && medianame.SameTitle(e.Show, sub.Title):
 		c.shows++

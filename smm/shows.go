@@ -24,6 +24,7 @@ func recognizeLibrary(view *disk.View, dir string, hints Hints, earlier Metadata
 	case given == TVShows:
 	case given != "", describesOneWork(earlier.Given):
 		return m, false, nil
+	case earlier.Type == TVShows && !describesOneWork(hints): // strays that have come since do not undo that
 	default:
 		if ok, err := holdsShows(view, dir, hints); !ok {
 			return m, false, err
