@@ -67,6 +67,9 @@ func isRefusal(err error) bool {
 
 func (c *conn) read() (response, error) {
 	line, err := c.readLine()
+	for err == nil && line == "" {
+		line, err = c.readLine()
+	}
 	if err != nil {
 		return response{}, err
 	}

@@ -10,9 +10,9 @@
 // the grammar in small ways, and a strict client then drops the connection,
 // where here a line that cannot be read costs only that line.
 //
-// A password or token that the server refuses is not soon sent again by the same
-// [Source], so repeated calls cannot lock the account. No error holds it, even
-// if the server repeats it.
+// A [Source] holds back a password or token that the server has refused, so
+// repeated calls cannot lock the account. No error holds it, even if the server
+// repeats it.
 package imap
 
 import (

@@ -35,6 +35,7 @@ func TestOneOddLineCostsOnlyItself(t *testing.T) {
 		{"a bare backslash as a flag", `(\HasNoChildren \) "/" Old`, "Old", ""},
 		{"a backslash that escapes nothing", `() "/" "Old\Mail"`, `Old\Mail`, ""},
 		{"a space at the end", `() "/" "Old" `, "Old", ""},
+		{"an empty line", "() \"/\" Old\r\n", "Old", ""},
 		{"extended data", `() "/" "Old" ("CHILDINFO" ("SUBSCRIBED"))`, "Old", ""},
 		{"a bare ampersand", `() "/" "R&D"`, "R&D", ""},
 		{"Latin-1", "() \"/\" \"M\xfcll\"", "M\xfcll", ""},

@@ -200,10 +200,18 @@ func TestHugeFile(t *testing.T) {
 
 func TestDocumentedConfigsLoad(t *testing.T) {
 	newHome(t)
-	page, err := os.ReadFile("../../docs/mail.md")
-	blocks := strings.Split(string(page), "```toml\n")[1:]
-	if err != nil || len(blocks) == 0 {
+	mail, mailErr := os.ReadFile("../../docs/mail.md")
+	microsoft, microsoftErr := os.ReadFile("../../docs/microsoft-365.md")
+	blocks := strings.Split(string(mail)+string(microsoft), "```toml\n")[1:]
+	if err := errors.Join(mailErr, microsoftErr); err != nil || len(blocks) == 0 {
 		t.Fatal("no configs in the docs: ", err)
+	}
+	for _, p := range providers {
+		for _, domain := range p.domains {
+			if !strings.Contains(string(mail), " "+domain) {
+				t.Errorf("the docs do not list %s", domain)
+			}
+		}
 	}
 	for _, block := range blocks {
 		text, _, _ := strings.Cut(block, "```")
