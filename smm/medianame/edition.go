@@ -82,7 +82,8 @@ func (n *name) filmEditionAt(i int) (string, int) {
 		return label, end
 	}
 	noun := i + 1
-	if label, _ := editionWord(n.at(i).text); label != "" { // "Ultimate.Hunter.Edition"
+	label, _ := editionWord(n.at(i).text)
+	if label != "" || n.at(i-1).text == "the" && !isEditionNoun(n.at(noun).text) { // "Ultimate.Hunter.Edition", "The.Harbour.Master.Cut"
 		noun++
 	}
 	isNoun := oneOf(n.at(noun).text, "edition", "cut") && n.at(noun-1).word() && !n.at(noun-1).is(binder)

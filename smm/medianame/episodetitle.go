@@ -154,7 +154,8 @@ func (n *name) episodeTitle(i, end, showYear int) string {
 	if last := max(n.wordStart(end-1), i); n.isLeftover(i, last, showYear) {
 		end = last
 	}
-	if n.skip(i, anyTag) >= end || end == i+1 && n.isUnknownTag(i) {
+	everydayWord := end == i+1 && t.is(plain) && !n.tagged() && !n.shouted(i) // "Tide 2x03 Festival"
+	if n.skip(i, anyTag) >= end && !everydayWord || end == i+1 && n.isUnknownTag(i) {
 		return ""
 	}
 	return n.unbracketed(i, end)

@@ -115,7 +115,7 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 	t, before, next := n.at(start), n.at(start-1), n.at(start+1)
 	switch {
 	case n.inTitle(start):
-	case t.year() && n.alone(start) && next.text != "" && !next.opens(): // "(1999) Tide"
+	case t.year() && n.alone(start) && !next.opens() && n.tail(start+1) > start+1: // "(1999) Tide"
 		return start + 1, t.value
 	case t.year() && next.dashed() && n.filmYear(start+1) == 0 && n.tail(start+1) > start+1: // "1999 - Tide"
 		return start + 1, t.value
@@ -146,6 +146,8 @@ func (n *name) isListNumber(i int, inCollection bool) bool {
 		return false
 	case next.gap == ". ", next.gap == ") " && t.bracket == 0: // "21. Tide", but not "(500) Days"
 		return true
+	case t.value == 0: // "00 Tide"
+		return false
 	case t.padded(): // "02 Tide", but not "007 Tide"
 		return t.digits == 2 || next.dashed() && t.value != 7
 	}

@@ -13,7 +13,7 @@ import (
 func (n *name) isRightEpisode(m match, show string) bool {
 	first := n.at(m.start)
 	switch {
-	case !strings.HasPrefix(n.raw, show), !strings.HasSuffix(first.gap, dash):
+	case !strings.HasPrefix(n.raw, show) && !strings.HasPrefix(n.raw, "["+show+"] "), !strings.HasSuffix(first.gap, dash):
 		return false
 	case m.date != "":
 		if n.at(m.start+1).digits+n.at(m.start+2).digits != 4 { // "2020-01-31"

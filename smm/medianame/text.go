@@ -78,9 +78,15 @@ func (n *name) trail(end int) string {
 func (n *name) ownsDots(i, end int) bool {
 	first, after := n.at(i), n.at(end)
 	switch {
-	case !n.spaced && !after.opens(), !after.afterSpace():
+	case !after.afterSpace():
 		return false
-	case first.dashed(), first.number(): // "Tide - S01E02 - ebb.mov", "11.22.63 - 03"
+	case strings.Trim(n.source(i, end), "0123456789.") == "": // "11.22.63"
+		return true
+	case end == i+2 && oneOf(n.spelled(i+1), "0", "com"): // "Tide.0", "Tide.com"
+		return true
+	case !n.spaced && !after.opens():
+		return false
+	case first.dashed(): // "Tide - S01E02 - ebb.mov"
 		return true
 	}
 	return !strings.Contains(n.source(i, end), ".") // "Tide Jr. (1999)", but not "Low.Tide (1999)"
