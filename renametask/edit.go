@@ -118,7 +118,12 @@ func (s *Service) edit(ctx context.Context, id string, do func(*turn, Task, *dra
 // Cancel closes an open task without moving anything. It also gives up on a stuck
 // task once its folder is there and every file that can be found is back; if it
 // was an undo that got stuck, the task is applied again.
+//
+// If this service is writing the task's copies, it stops that. For any other run it waits.
 func (s *Service) Cancel(ctx context.Context, id string) error {
+	if stop, ok := s.copying.Load(canonicalID(id)); ok {
+		stop.(context.CancelFunc)()
+	}
 	w := &watch{}
 	_, err := watched(ctx, w, func() (Task, error) {
 		tn, t, err := claimTask(ctx, w, s.claim, func() (Task, error) { return s.Task(ctx, id) })

@@ -32,12 +32,12 @@ func (s *Service) filed(ctx context.Context, sources []string) (filedSet, error)
 		if t.settled() != Applied || !Overlap(sources, t.Sources) {
 			continue
 		}
-		plan, err := s.store.Plan(ctx, t.ID, Apply)
+		plan, err := s.appliedPlan(ctx, t)
 		if err != nil {
 			return nil, err
 		}
 		for _, m := range plan.Moves {
-			set[download{path: t.base().abs(m.From), size: m.Size, modTime: m.ModTime}] = t.ID
+			set[download{path: m.From, size: m.Size, modTime: m.ModTime}] = t.ID
 		}
 	}
 	return set, err

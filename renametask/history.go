@@ -74,14 +74,21 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 	if changed {
 		u.Task.Roots = f.rootsAfter(u.Task)
 	}
-	// Relative paths move with the task's own folder.
-	if t.Kind == KindFiles && !t.isSpread() && !below(t.Folder, f.From) && !below(t.Folder, f.To) {
-		return u, changed, nil
+	if t.Kind == KindFiles {
+		inside := below(t.Folder, f.From) || below(t.Folder, f.To)
+		switch {
+		case !inside && !t.isSpread():
+			return u, changed, nil // relative paths move with the task's own folder
+		case inside && f.canPutOff(t, index):
+			rel := t.base().rel
+			u.Task.Followed = noted(t.Followed, FolderChange{Task: f.task.ID, Rename: smm.Rename{From: rel(f.From), To: rel(f.To)}})
+			return u, true, nil
+		}
 	}
 	touched := false
 	nextStored := func(path string) string {
 		now := u.Task.base().rel(next(t.base().abs(path)))
-		touched = touched || now != path
+		touched = touched || now != t.base().rel(path)
 		return now
 	}
 	switch {
@@ -94,13 +101,29 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 		}
 	case t.State == Applied:
 		var plan Plan
-		plan, err = f.store.Plan(f.uncancelled, t.ID, Apply)
+		plan, err = f.appliedPlan(f.uncancelled, t)
 		plan = plan.rewrite(nextStored)
 		if touched {
-			u.Plan = &plan
+			u.Plan, u.Task.Followed = &plan, nil
 		}
 	}
 	return u, changed || touched, err
+}
+
+// canPutOff reports whether a task's plan may follow when it is next read. Its own paths
+// have the indexes up to ownPaths.
+func (f *follower) canPutOff(t Task, ownPaths int) bool {
+	// A store that is older than claims may not keep the note.
+	_, keepsNotes := f.store.(ClaimStore)
+	if t.State != Applied || len(t.Followed) == 0 && (!keepsNotes || t.Files <= largePlan) {
+		return false
+	}
+	for n := range f.stay {
+		if n.Task == t.ID && n.State == Applied && n.Index > ownPaths {
+			return false // the rename that is being undone rewrote this plan at once
+		}
+	}
+	return true
 }
 
 // rootsAfter keeps a task confined as narrowly as it was, wherever its folder went.

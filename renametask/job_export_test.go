@@ -24,3 +24,10 @@ func (s *Service) FiledBy(ctx context.Context, source, path string) (string, err
 	set, err := s.filed(ctx, []string{source})
 	return set.task(path, info), err
 }
+
+// TreatPlansAsLarge makes every applied task note folders' renames, until restore is called.
+func TreatPlansAsLarge() (restore func()) {
+	was := largePlan
+	largePlan = 0
+	return func() { largePlan = was }
+}

@@ -92,9 +92,7 @@ func (p *planner) settle(removable func(dir string) bool) {
 	if !p.soleWriter {
 		p.checkSoleWriter()
 	}
-	if p.task.Kind == KindFiling {
-		p.noteOccupied(emptied)
-	}
+	p.noteOccupied(emptied)
 	p.emptied = p.plan.Remove
 	if !p.adds {
 		p.planParking(cleared)

@@ -266,3 +266,14 @@ func TestBatch(t *testing.T) {
 		t.Errorf("batches are %q and %q, want one new one", ended.Batch, renamed.Batch)
 	}
 }
+
+func TestOneOfSeveralShowsHasGone(t *testing.T) {
+	w := withOtherShow(t, files("a.mkv", "b.mkv"))
+	task, err := w.ApplyJob(w.ctx, renametask.Task{Folders: []string{w.show, w.at("Other")}}, renames("Show/a.mkv>Show/S1/x.mkv", "Show/b.mkv>Show/y.mkv", "Other/o.mkv>Other/p.mkv"))
+	w.must(err)
+	w.mem.Move("/tv/Other", "")
+	undo := func() error { return second(w.Undo(w.ctx, task.ID, renametask.UndoOptions{SkipMissing: true})) }
+	w.killAt(2, undo)
+	w.must(undo())
+	equal(t, "library", w.tree(w.root), tree{"Show/a.mkv": "a.mkv", "Show/b.mkv": "b.mkv"})
+}

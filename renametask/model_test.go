@@ -134,6 +134,9 @@ func TestRandomTasksAgreeWithAModel(t *testing.T) { checkOften(t, againstModel) 
 // the folders that it meant from later ones of the same name.
 func TestUndoingAHistoryBackwardsRetracesIt(t *testing.T) {
 	checkOften(t, func(t *rapid.T) {
+		if rapid.Bool().Draw(t, "large plans") {
+			defer renametask.TreatPlansAsLarge()()
+		}
 		w := inMemory(t, rapid.Bool().Draw(t, "ignoreCase"), files("a/1.mkv", "a/b/2.mkv", "b/3.mkv", "4.mkv"))
 		w.remember(w.at("Show/a"))
 		folder := rapid.SampledFrom([]string{"a", "b", "c", "A", "a/b", "a/c", "c/a"})
@@ -185,5 +188,43 @@ func FuzzTypedEntry(f *testing.F) {
 			w.must(w.undo(id))
 		}
 		equal(t, "disk", w.mem.Tree("/"), before)
+	})
+}
+
+// Undoing in any order must give the same whether plans follow folders at once or later.
+func TestLargePlansFollowFoldersAsSmallOnesDo(t *testing.T) {
+	folder := rapid.SampledFrom([]string{"a", "b", "c", "a/b", "a/c", "c/a"})
+	checkOften(t, func(t *rapid.T) {
+		worlds, ids := [2]*world{}, [2][]string{}
+		for i := range worlds {
+			worlds[i] = inMemory(t, false, files("a/1.mkv", "a/b/2.mkv", "b/3.mkv", "4.mkv"))
+		}
+		for range rapid.IntRange(1, 12).Draw(t, "steps") {
+			what, from, to := rapid.IntRange(0, 2).Draw(t, "what"), folder.Draw(t, "from"), folder.Draw(t, "to")
+			file := rapid.SampledFrom(slices.Sorted(maps.Keys(worlds[0].episodes(worlds[0].show)))).Draw(t, "file")
+			earlier := rapid.IntRange(0, max(0, len(ids[0])-1)).Draw(t, "earlier task")
+			for i, w := range worlds {
+				restore := func() {}
+				if i == 1 {
+					restore = renametask.TreatPlansAsLarge()
+				}
+				var id string
+				var err error
+				switch {
+				case what == 0:
+					id, err = w.renameFolder("Show/"+from, "Show/"+to)
+				case what == 1 || len(ids[i]) == 0:
+					id = w.begin(file + ">" + path.Join(to, path.Base(file)))
+					err = w.end(id)
+				default:
+					err = w.undo(ids[i][earlier])
+				}
+				restore()
+				if err == nil && id != "" {
+					ids[i] = append(ids[i], id)
+				}
+			}
+			equal(t, "with large plans", worlds[1].tree(worlds[1].show), worlds[0].tree(worlds[0].show))
+		}
 	})
 }

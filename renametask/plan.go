@@ -28,7 +28,7 @@ type Plan struct {
 	// them again as they were.
 	Access []FolderAccess
 
-	// Occupied are folders that hold something whatever a filing run does. If one is
+	// Occupied are folders that hold something whatever the run does. If one is
 	// empty, its disk is not there, and a name that is missing there proves nothing.
 	Occupied []string
 }

@@ -47,7 +47,7 @@ func (s *Service) planApply(ctx context.Context, t Task, entries []smm.Rename) (
 	if t.Kind == KindFolder {
 		return p, p.moveFolder(nil)
 	}
-	if err := p.checkFolders(); err != nil {
+	if err := p.checkFolder(); err != nil {
 		return nil, err
 	}
 	entries = rewriteRenames(entries, p.base.abs)
@@ -83,17 +83,14 @@ func (s *Service) planApply(ctx context.Context, t Task, entries []smm.Rename) (
 	return p, ctx.Err()
 }
 
-// checkFolders fails if a folder that the task takes files from is not there.
-func (p *planner) checkFolders() error {
-	if p.task.Kind == KindFiling && p.plan.Action == Undo {
-		return nil // a show may have been removed since, and its files can be left out
+// checkFolder fails if the task's one folder is not there. One of several may have gone,
+// and then only its files are missed.
+func (p *planner) checkFolder() error {
+	if p.task.isSpread() {
+		return nil
 	}
-	for _, dir := range p.from.list {
-		if _, err := p.view.Folder(dir); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := p.view.Folder(p.task.Folder)
+	return err
 }
 
 // moveFolder plans a folder's rename, in either direction. It removes no folder

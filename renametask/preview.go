@@ -68,7 +68,7 @@ func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 		return Preview{Task: t, Action: Apply, Renames: []smm.Rename{r}}, nil
 	}
 	if t.State == Applied || t.State == Undone {
-		plan, err := s.store.Plan(ctx, t.ID, Apply)
+		plan, err := s.appliedPlan(ctx, t)
 		return previewOf(t, plan), err
 	}
 	entries, err := s.storedEntries(ctx, t.ID)

@@ -194,11 +194,11 @@ func (r *run) checkReachable() error {
 // something and is empty is taken for the mount point of a disk that has gone.
 func (r *run) checkPresent() error {
 	occupied := r.plan.Occupied
-	switch r.task.Kind {
-	case KindFiles:
-		occupied = r.task.destinations()
-	case KindFolder:
+	switch {
+	case r.task.Kind == KindFolder:
 		return r.checkFolderPresent()
+	case r.task.Kind == KindFiles && !r.task.isSpread():
+		occupied = []string{r.task.Folder} // which plans of format 1 do not note
 	}
 	for _, dir := range occupied {
 		entries, err := r.fs.ReadDir(dir)

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
@@ -32,12 +33,13 @@ type Service struct {
 
 	// These are shared by the copies that the With methods make.
 	drafts   *draftCache
-	released *event // a claim has been given up
+	copying  *sync.Map // from a task's ID to the function that stops its copying
+	released *event    // a claim has been given up
 }
 
 // New returns the service for a library. Call [Service.Recover] once at start.
 func New(lib *smm.Library, store Store) *Service {
-	return &Service{lib: lib, fs: lib.FS(), store: store, log: slog.New(slog.DiscardHandler), drafts: &draftCache{}, released: &event{}}
+	return &Service{lib: lib, fs: lib.FS(), store: store, log: slog.New(slog.DiscardHandler), drafts: &draftCache{}, copying: &sync.Map{}, released: &event{}}
 }
 
 // Library returns the library that the service changes.
@@ -90,12 +92,14 @@ func (s *Service) InBatch() *Service {
 
 // Task returns one task. It does not wait for a rename.
 func (s *Service) Task(ctx context.Context, id string) (Task, error) {
-	t, err := s.storedTask(ctx, strings.ToLower(strings.TrimSpace(id)))
+	t, err := s.storedTask(ctx, canonicalID(id))
 	if errors.Is(err, ErrTaskNotFound) || err == nil && !s.sees(t) {
 		return Task{}, refuseWith(ListTasks, ErrTaskNotFound, id, "no task in this library has that ID")
 	}
 	return t, err
 }
+
+func canonicalID(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
 func (s *Service) sees(t Task) bool {
 	return !slices.ContainsFunc(t.worksIn(), func(dir string) bool {

@@ -1,6 +1,7 @@
 package renametask
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 
@@ -24,20 +25,25 @@ func (r *run) copyAll() error {
 	if err := r.makeFolders(); err != nil {
 		return err
 	}
+	ctx, stop := context.WithCancel(r.ctx)
+	defer stop()
+	r.copying.Store(r.task.ID, stop)
+	defer r.copying.Delete(r.task.ID)
+
 	var done, total int64
 	for _, m := range r.plan.Moves {
 		total += m.Size
 	}
 	var dirs folderSet
 	for _, m := range r.plan.Moves {
-		err := disk.Copy(r.ctx, r.fs, m.From, m.Via, func(written int64) {
+		err := disk.Copy(ctx, r.fs, m.From, m.Via, func(written int64) {
 			r.step()
 			if r.copyProgress != nil {
 				r.copyProgress(done+min(written, m.Size), total)
 			}
 		})
-		if r.ctx.Err() != nil {
-			return r.ctx.Err()
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 		if err != nil {
 			return r.explain("copying", m.From, m.To, err)

@@ -209,3 +209,18 @@ func TestModeIsReadAsPeopleTypeIt(t *testing.T) {
 		}
 	}
 }
+
+func TestCancellingATaskStopsItsCopy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, id := withDownload(t, renametask.ModeCopy)
+		before := w.tree(w.root)
+		release := w.holdAt("CopyRest", 1)
+		ending := inBackground(func() error { return w.end(id) })
+		cancelling := inBackground(func() error { return w.Cancel(w.ctx, id) })
+		release()
+		w.is(<-ending, context.Canceled)
+		w.must(<-cancelling)
+		w.state(id, renametask.Cancelled)
+		equal(t, "library", w.tree(w.root), before)
+	})
+}

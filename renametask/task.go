@@ -138,6 +138,7 @@ type Task struct {
 	Revision int    // grows with every write
 	Action   Action // of the plan that is under way
 	Phase    Phase
+	Followed []FolderChange // since its plan was stored, oldest first
 }
 
 // Touches returns the folders at or below which the task may change something.

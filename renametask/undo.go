@@ -36,14 +36,14 @@ func (s *Service) Undo(ctx context.Context, id string, opts UndoOptions) (Task, 
 				return attempt{}, refuse(ErrNotApplied, t.ID, "it is "+string(t.State)+", so there is nothing to undo")
 			}
 			return tn.attempt(t, approved, func() (*planner, error) {
-				done, err := s.store.Plan(ctx, t.ID, Apply)
+				done, err := s.appliedPlan(ctx, t)
 				if err == nil && t.Kind == KindFolder {
 					err = tn.checkLatest(t)
 				}
 				if err != nil {
 					return nil, err
 				}
-				return s.planUndo(tn.ctx, t, done.rewrite(t.base().abs), opts)
+				return s.planUndo(tn.ctx, t, done, opts)
 			})
 		})
 	})
@@ -56,7 +56,7 @@ func (s *Service) planUndo(ctx context.Context, t Task, done Plan, opts UndoOpti
 		p.plan.Namesakes = done.Namesakes
 		return p, p.moveFolder(done.Make)
 	}
-	if err := p.checkFolders(); err != nil {
+	if err := p.checkFolder(); err != nil {
 		return nil, err
 	}
 	p.plan.Access = done.Access

@@ -85,9 +85,23 @@ func (p *planner) checkRoom() {
 
 func megabytes(n int64) string { return fmt.Sprintf("%.1f MB", float64(n)/1e6) }
 
-// noteOccupied finds, for each folder in the library that filing changes, the nearest
-// one that holds something which stays.
+// noteOccupied finds the folders by which a recovery can tell that the disk is there.
 func (p *planner) noteOccupied(emptied map[string]bool) {
+	switch p.task.Kind {
+	case KindFiles: // whose files stay in their folders
+		var holders folderSet
+		for _, m := range p.plan.Moves {
+			holders.add(p.from.holder(m.From))
+		}
+		p.plan.Occupied = holders.list
+	case KindFiling:
+		p.noteOccupiedInLibrary(emptied)
+	}
+}
+
+// noteOccupiedInLibrary finds, for each folder in the library that filing changes, the
+// nearest one that holds something which stays.
+func (p *planner) noteOccupiedInLibrary(emptied map[string]bool) {
 	var seen folderSet
 	for _, m := range p.plan.Moves {
 		dir := parent(m.From)

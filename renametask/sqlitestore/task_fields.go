@@ -30,6 +30,13 @@ func taskFields(r *record, t *renametask.Task) {
 	text(r, 20, &t.Batch)
 	text(r, 21, &t.EpisodeFormat)
 	text(r, 22, &t.FilmFormat)
+	list(r, 23, &t.Followed, whole(folderChangeFields))
+}
+
+func folderChangeFields(r *record, c *renametask.FolderChange) {
+	text(r, 1, &c.Task)
+	text(r, 2, &c.From)
+	text(r, 3, &c.To)
 }
 
 func entriesFields(r *record, entries *[]smm.Rename) {

@@ -212,6 +212,7 @@ func (m *Mem) Recognized(_ context.Context, dir string) ([]smm.MediaFolder, erro
 
 func cloneTask(t renametask.Task) renametask.Task {
 	t.Roots, t.Folders, t.Sources = slices.Clone(t.Roots), slices.Clone(t.Folders), slices.Clone(t.Sources)
+	t.Followed = slices.Clone(t.Followed)
 	return t
 }
 

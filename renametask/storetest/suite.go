@@ -87,6 +87,7 @@ func (s suite) roundTrip() {
 		Created: epoch, Updated: epoch.Add(1), Revision: 4, Action: renametask.Undo, Phase: renametask.Placing,
 		Kind: renametask.KindFiling, Mode: renametask.ModeCopy, Ended: epoch.Add(2), Batch: "b", EpisodeFormat: odd, FilmFormat: "f",
 		Folders: []string{smmtest.Path("/tv/" + odd)}, Sources: []string{smmtest.Path("/dl")},
+		Followed: []renametask.FolderChange{{Task: "b", Rename: smm.Rename{From: odd, To: "t"}}},
 	}
 	entries := []smm.Rename{{From: odd, To: "b"}, {From: "a", To: odd}, {From: "a"}}
 	plan := renametask.Plan{
