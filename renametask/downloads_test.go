@@ -119,7 +119,7 @@ func TestWhereDownloadsGo(t *testing.T) {
 		}},
 		{"numbers are decided with the show's", []string{"TV/Ebb/Season 01/Ebb - S01E12.mkv", "TV/Ebb/Season 02/Ebb - S02E01.mkv", "TV/Ebb/Season 02/Ebb - S02E02.mkv"}, []string{
 			"[Subs] Ebb - 03 [720p].mkv -> TV/Ebb/Season 02/Ebb - S02E03.mkv",
-			"[Other] Ebb - 137 [720p].mkv -> no-season",
+			"[Other] Ebb [Batch]/[Other] Ebb - 137 [720p].mkv -> no-season",
 		}},
 		{"what the library has", []string{
 			"TV/Ebb/ebb.1x01.avi=same", "TV/Ebb/Season 01/Ebb - S01E02.mkv", "TV/Ebb/Season 01/Ebb - S01E03-E04 [WEBDL-1080p].mkv",

@@ -111,11 +111,11 @@ func (c corpusFolder) outcome(t *testing.T, count map[string]int) (lines []strin
 	if m, err := s.svc.Recognize(t.Context(), s.dir, c.hints); err != nil {
 		lines = append(lines, "== "+c.head+": not recognized")
 	} else {
-		suggestion, moved := s.tidy(c.naming.Scheme)
+		suggestion, moved := s.tidyWith(c.naming)
 		moves = moved
-		lines = append(lines, fmt.Sprintf("== %s: %s; %s", c.head, summary(m), suggestion.FolderName))
+		lines = append(lines, fmt.Sprintf("== %s: %s; %q", c.head, summary(m), suggestion.FolderName))
 		for _, skip := range suggestion.Skipped {
-			lines = append(lines, skip.Path+": "+skip.Reason)
+			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s", skip.Path, skip.Code, skip.Remedy)))
 		}
 	}
 	for _, f := range c.files {

@@ -47,7 +47,7 @@ var filmCases = map[string]tidyCase{
 	}},
 	"a film is not parted from its extras or subtitles": {folder: "Films", hints: looseFilms, files: []string{
 		"Heat.1995/Heat.1995.mkv → Heat.1995/Heat (1995).mkv", "Heat.1995/Extras/Sets.mkv ✗ extra",
-		"Up.2009/Up.2009.mkv → Up (2009)/Up (2009).mkv", "Up.2009/Subs/English.srt → Up (2009)/Up (2009).English.srt",
+		"Up.2009/Up.2009.mkv → Up (2009)/Up (2009).mkv", "Up.2009/Subs/English.srt → Up (2009)/Up (2009).en.srt",
 		"Ran.1985/Ran.1985.CD1.avi → Ran.1985/Ran (1985) - part1.avi", "Ran.1985/Ran.1985.CD2.avi → Ran.1985/Ran (1985) - part2.avi", "Ran.1985/Subs/English.srt",
 		"Tide.1999.720p.mkv → Tide (1999)/Tide (1999).mkv", "Tide.1999.DVDRip.de.srt → Tide (1999)/Tide (1999).de.srt", "Ebb.2001.srt",
 	}},
@@ -57,8 +57,8 @@ var filmCases = map[string]tidyCase{
 	"an advertisement does not keep a film from its subtitles": {folder: "Films", files: []string{
 		"Tide.1999/Advert.mp4 ✗ its folder", "Tide.1999/Tide.1999.mkv → Tide (1999)/Tide (1999).mkv", "Tide.1999/Subs/en.srt → Tide (1999)/Tide (1999).en.srt",
 	}},
-	"a film's own subtitle folder stays with it": {folder: "Tide (1999)", files: []string{
-		"Tide.1999.mkv → Tide (1999).mkv", "Subs/English.srt", "Subs/Tide.1999.idx → Tide (1999).idx",
+	"a film's own subtitle folder gives up what is in it": {folder: "Tide (1999)", files: []string{
+		"Tide.1999.mkv → Tide (1999).mkv", "Subs/English.srt → Tide (1999).en.srt", "Subs/Tide.1999.idx → Tide (1999).idx",
 	}},
 	"another title and year are another film, whatever is given": {folder: "Heat", hints: smm.Hints{Title: "Heat", Year: 1995, Type: smm.Movie}, files: []string{
 		"Up.2009.avi ✗ another film",

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/folderkit/folderkit/smm/internal/identify"
 	"github.com/folderkit/folderkit/smm/internal/name"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
@@ -80,5 +79,5 @@ func parseOptions(n Naming) (name.Options, error) {
 // folderName returns the name for a show's or a film's new folder.
 func (p parsedNaming) folderName(title string, year int, ids IDs) (string, error) {
 	options, _ := p.options(Metadata{})
-	return options.Scheme.FolderName(medianame.Folder{Title: identify.Capitalized(title), Year: year, IDs: ids})
+	return options.Scheme.FolderName(medianame.Folder{Title: medianame.Capitalize(title), Year: year, IDs: ids})
 }

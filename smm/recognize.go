@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -14,10 +15,19 @@ import (
 //
 // If nothing shows the folder's type, it fails with [ErrInvalidInput] and asks for one.
 func (l *Library) Recognize(ctx context.Context, folder string, hints Hints, earlier Metadata) (Metadata, error) {
-	if err := hints.Check(); err != nil {
+	hints, err := hints.clean()
+	if err != nil {
 		return Metadata{}, err
 	}
-	f, err := l.readTyped(ctx, folder)
+	view := disk.NewView(ctx, l.fs)
+	dir, err := view.Folder(folder)
+	if err != nil {
+		return Metadata{}, err
+	}
+	if m, isLibrary, err := recognizeLibrary(view, dir, hints, earlier); isLibrary || err != nil {
+		return m, err
+	}
+	f, err := readFolder(ctx, view, dir, nil)
 	if err != nil {
 		return Metadata{}, err
 	}

@@ -97,8 +97,14 @@ func (s *shelf) undo(id string) {
 // nothing is left to suggest, even once the folder is recognized again.
 func (s *shelf) tidy(scheme medianame.Scheme) (renametask.Suggestion, map[string]string) {
 	s.t.Helper()
+	return s.tidyWith(smm.Naming{Scheme: scheme})
+}
+
+func (s *shelf) tidyWith(naming smm.Naming) (renametask.Suggestion, map[string]string) {
+	s.t.Helper()
+	options := renametask.SuggestOptions{Naming: naming}
 	ctx, before, moves := context.Background(), s.contents(), map[string]string{}
-	first, err := s.svc.Suggest(ctx, s.dir, scheme)
+	first, err := s.svc.SuggestWith(ctx, s.dir, options)
 	s.ok(err)
 	s.same("whether there is a task", first.TaskID != "", len(first.Renames) > 0)
 	if first.TaskID != "" {
@@ -112,7 +118,7 @@ func (s *shelf) tidy(scheme medianame.Scheme) (renametask.Suggestion, map[string
 	}
 	s.same("contents", s.contents(), before)
 	for _, run := range []string{"second run", "run after recognizing again"} {
-		again, err := s.svc.Suggest(ctx, s.dir, scheme)
+		again, err := s.svc.SuggestWith(ctx, s.dir, options)
 		s.ok(err)
 		if len(again.Renames) > 0 {
 			s.t.Fatalf("%s suggests %q after %q", run, again.Renames, moves)

@@ -18,6 +18,10 @@ import (
 type mediaFolder struct {
 	tree   *scan.Tree
 	reader *identify.Reader
+
+	// What was last identified, since suggesting mostly follows recognizing.
+	result identify.Result
+	listed []MediaFile
 }
 
 // readFolder scans a resolved folder. exclude is as for [scan.Read].
@@ -26,23 +30,13 @@ func readFolder(ctx context.Context, view *disk.View, dir string, exclude func(r
 	if err != nil {
 		return nil, err
 	}
-	return &mediaFolder{tree, identify.New(tree)}, nil
+	return &mediaFolder{tree: tree, reader: identify.New(tree)}, nil
 }
 
 // emptyFolder stands for a show's or a film's folder that is still to be made.
 func emptyFolder(view *disk.View, dir string) *mediaFolder {
 	tree := scan.Empty(view, dir)
-	return &mediaFolder{tree, identify.New(tree)}
-}
-
-// readTyped scans the folder at a path that a caller typed.
-func (l *Library) readTyped(ctx context.Context, path string) (*mediaFolder, error) {
-	view := disk.NewView(ctx, l.fs)
-	dir, err := view.Folder(path)
-	if err != nil {
-		return nil, err
-	}
-	return readFolder(ctx, view, dir, nil)
+	return &mediaFolder{tree: tree, reader: identify.New(tree)}
 }
 
 // identify says what each video is. The result ends with copies of incoming.
@@ -53,14 +47,23 @@ func (f *mediaFolder) identify(m Metadata, incoming ...*identify.Item) identify.
 // withCatalog returns m with a catalogue's answer, which fills only what is missing.
 func (f *mediaFolder) withCatalog(m Metadata, answer CatalogAnswer) Metadata {
 	m.Catalog, m.Year, m.IDs = answer, cmp.Or(m.Year, answer.Year), m.IDs.Or(answer.IDs)
-	m.Files = f.files(m, f.identify(m))
+	_, m.Files = f.identifyOwn(m)
 	return m
+}
+
+// identifyOwn is identify with no downloads, and also lists the files.
+func (f *mediaFolder) identifyOwn(m Metadata) (identify.Result, []MediaFile) {
+	if w := m.work(); f.result.Type == "" || !w.Equal(f.result.Work) {
+		f.result = f.reader.Videos(w)
+		f.listed = f.files(m, f.result)
+	}
+	return f.result, f.listed
 }
 
 func (m Metadata) work() identify.Work {
 	given := identify.Given{
 		Type: fact.Type(m.Given.Type), Title: m.Given.Title, Year: m.Given.Year, IDs: m.Given.IDs, Aliases: m.Given.Aliases,
-		Episodes: facts(m.Episodes), Files: map[string]identify.GivenFile{},
+		Episodes: facts(m.Episodes), Lengths: len(m.Given.Seasons) > 0, Files: map[string]identify.GivenFile{},
 	}
 	for _, f := range m.Files {
 		if f.GivenAs != "" {
@@ -113,7 +116,7 @@ func describe(it *identify.Item) MediaFile {
 	file := MediaFile{Season: NoSeason}
 	switch it.Kind {
 	case identify.Episode:
-		e := &it.Episode
+		e := it.Episode
 		file.Episodes, file.Date, file.Part, file.GivenAs = e.Episodes, e.Date, e.Part, it.GivenAs
 		if e.HasSeason {
 			file.Season = e.Season
@@ -122,7 +125,7 @@ func describe(it *identify.Item) MediaFile {
 			file.Title = e.Title
 		}
 	case identify.Film:
-		film := &it.Film
+		film := it.Film
 		file.Title, file.Year, file.IDs, file.Edition, file.Part = film.Title, film.Year, film.IDs, film.Edition, film.Part
 	}
 	return file

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/internal/identify"
 	"github.com/folderkit/folderkit/smm/internal/name"
 	"github.com/folderkit/folderkit/smm/internal/settle"
@@ -41,7 +42,12 @@ func (l *Library) SuggestWith(ctx context.Context, m Metadata, naming Naming) (S
 	if err != nil {
 		return Suggestion{}, err
 	}
-	f, err := l.readTyped(ctx, m.Folder)
+	view := disk.NewView(ctx, l.fs)
+	dir, err := view.Folder(m.Folder)
+	if err != nil {
+		return Suggestion{}, err
+	}
+	f, err := readFolder(ctx, view, dir, nil)
 	if err != nil {
 		return Suggestion{}, err
 	}
@@ -52,16 +58,16 @@ func (l *Library) SuggestWith(ctx context.Context, m Metadata, naming Naming) (S
 // renameFolder is set.
 func (f *mediaFolder) suggest(ctx context.Context, m Metadata, n parsedNaming, renameFolder bool) (Suggestion, error) {
 	if !slices.Contains([]Type{TVShow, Movie, Movies, Music}, m.Type) {
-		return Suggestion{}, &Error{Kind: ErrNotRecognized, Subject: m.Folder, Advice: "it is not known to hold a show, films or music; recognize it first"}
+		return Suggestion{}, &Error{Kind: ErrNotRecognized, Subject: m.Folder, Advice: "it is not known to hold one show, films or music; recognize it first, or give a library of shows to a Planner"}
 	}
 	options, err := n.options(m)
 	if err != nil {
 		return Suggestion{}, err
 	}
 	options.RenameFolder = renameFolder
-	result := f.identify(m)
+	result, files := f.identifyOwn(m)
 	suggestion := f.settle(name.Paths(f.tree, result, options))
-	suggestion.Files = f.files(m, result)
+	suggestion.Files = files
 	return suggestion, ctx.Err()
 }
 

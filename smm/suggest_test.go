@@ -51,6 +51,8 @@ func titledEpisode(title string) smm.Hints {
 	return smm.Hints{Episodes: []smm.Episode{{Season: 1, Episode: 1, Title: title}}}
 }
 
+var oneShow = smm.Hints{Type: smm.TVShow}
+
 var showCases = map[string]tidyCase{
 	"a scene pack": {folder: "Harbour.Lights.S01.1080p.BluRay-GRP", files: []string{
 		"Harbour.Lights.S01E01.Low.Tide.1080p.BluRay-GRP.mkv → Season 01/Harbour Lights - S01E01 - Low Tide.mkv",
@@ -70,10 +72,10 @@ var showCases = map[string]tidyCase{
 		"Show.S01E02.1080p.mkv → Season 01/Show - S01E02 [1080p].mkv",
 	}},
 	"two files of one episode with no label are skipped": {folder: "Show", files: []string{
-		"Show.S01E02.mkv ✗ also S01E02", "Show 1x02.mkv ✗ also S01E02",
+		"Show.S01E02.mkv ✗ the same episode", "Show 1x02.mkv ✗ the same episode",
 	}},
 	"a second copy leaves the tidy one alone": {folder: "Show", files: []string{
-		"Season 01/Show - S01E02.mkv", "Show.S01E02.mkv ✗ also S01E02", "Show.S01E02.720p.mkv → Season 01/Show - S01E02 [720p].mkv",
+		"Season 01/Show - S01E02.mkv", "Show.S01E02.mkv ✗ the same episode", "Show.S01E02.720p.mkv → Season 01/Show - S01E02 [720p].mkv",
 	}},
 	"videos that share a subtitle move together": {folder: "Show", files: []string{
 		"S01E01.mkv → Season 01/Show - S01E01.mkv", "S01E01.mp4 → Season 01/Show - S01E01.mp4", "S01E01.srt → Season 01/Show - S01E01.srt",
@@ -97,15 +99,15 @@ var showCases = map[string]tidyCase{
 	"the given title picks one show of two": {folder: "First", hints: smm.Hints{Title: "Second"}, files: []string{
 		"First.S01E01.mkv ✗ another show", "Second.S01E02.mkv → Season 01/Second - S01E02.mkv",
 	}},
-	"several shows are never one": {folder: "Downloads", files: []string{
+	"several shows are never one": {folder: "Downloads", hints: oneShow, files: []string{
 		"First.S01E01.mkv ✗ another show", "Second.S01E02.mkv ✗ another show", "S01E03.mkv ✗ which show",
 	}},
 	"a folder for anything gives no title": {folder: "Downloads", files: []string{"S01E03.mkv ✗ which show"}},
 	"a remake is another show": {folder: "Doctor Who (2005)", files: []string{
 		"Doctor.Who.2005.S01E01.mkv → Season 01/Doctor Who - S01E01.mkv", "Doctor.Who.1963.S01E02.mkv ✗ another show",
 	}},
-	"a library of one show is not that show":     {folder: "", files: []string{"Show/Show.S01E01.mkv ✗ another show"}},
-	"a library of shows points to their folders": {folder: "TV", files: []string{"First/First.S01E01.mkv ✗ its own folder", "Second/Second.S01E01.mkv ✗ its own folder"}},
+	"a library of one show is not that show":     {folder: "", hints: oneShow, files: []string{"Show/Show.S01E01.mkv ✗ another show"}},
+	"a library of shows points to their folders": {folder: "TV", hints: oneShow, files: []string{"First/First.S01E01.mkv ✗ its own folder", "Second/Second.S01E01.mkv ✗ its own folder"}},
 	"the given title replaces the one that all files have": {folder: "aot", hints: smm.Hints{Title: "Attack on Titan"}, files: []string{
 		"Shingeki.no.Kyojin.S01E01.mkv → Season 01/Attack on Titan - S01E01.mkv",
 	}},
@@ -125,8 +127,9 @@ var showCases = map[string]tidyCase{
 		"[Group] Show - 137 [1080p].mkv → Season 02/Show - S02E37.mkv", "[Group] Show - 141 [1080p].mkv ✗ which season",
 	}},
 	"a bare number that no season reaches counts from the start": {folder: "Show", hints: smm.Hints{Episodes: seasonsOf(12, 12)}, files: []string{
-		"14.mkv → Season 02/Show - S02E02.mkv", "03.mkv ✗ ; put it in a season's folder",
+		"14.mkv → Season 02/Show - S02E02.mkv", "03.mkv → Season 01/Show - S01E03.mkv",
 	}},
+	"one that any season reaches does not": {folder: "Show", hints: smm.Hints{Episodes: seasonsOf(12, 12)}, files: []string{"03.mkv ✗ ; put it in a season's folder"}},
 	"a count goes on in the next season's folder": {folder: "Show", hints: smm.Hints{Episodes: seasonsOf(12, 12)}, files: []string{
 		"Season 2/[Group] Show - 14.mkv → Season 02/Show - S02E02.mkv",
 	}},
@@ -145,8 +148,8 @@ var showCases = map[string]tidyCase{
 	"new names follow the scheme that the folder shows": {folder: "Show", files: []string{
 		"Season 01/Show - S01E01E02.mkv", "Show.S01E03-E04.mkv → Season 01/Show - S01E03E04.mkv",
 	}},
-	"a scheme that is asked for replaces another": {folder: "Show", scheme: medianame.Plex, files: []string{
-		"Season 01/Show - S01E01E02.mkv → Season 01/Show - S01E01-E02.mkv",
+	"a scheme that is asked for changes what its server would misread": {folder: "Show", scheme: medianame.Kodi, files: []string{
+		"Season 01/Show - S01E01-E03 [720p].mkv → Season 01/Show - S01E01E02E03 [720p].mkv", "Season 01/Show - S01E04 [720p].mkv",
 	}},
 	"titles come from the list, then the .nfo, then the name": {folder: "Show", hints: titledEpisode("Listed"), files: []string{
 		"S01E01 - Named.mkv → Season 01/Show - S01E01 - Listed.mkv",
@@ -176,15 +179,15 @@ var showCases = map[string]tidyCase{
 		"S01E03.mkv ✗ would break", "latest=-> S01E03.mkv",
 	}},
 	"subtitles that are no sidecars become them": {folder: "Show", files: []string{
-		"Show.S01E01-GRP.mkv → Season 01/Show - S01E01.mkv", "Subs/Show.S01E01-GRP/2_English.srt → Season 01/Show - S01E01.2.English.srt",
+		"Show.S01E01-GRP.mkv → Season 01/Show - S01E01.mkv", "Subs/Show.S01E01-GRP/2_English.srt → Season 01/Show - S01E01.en.srt",
 		"Subs/Show.S01E01-GRP.idx → Season 01/Show - S01E01.idx", "Show.1x01.HDTV.pt-BR.forced.srt → Season 01/Show - S01E01.pt-BR.forced.srt",
-		"Show.S01E02.720p/abc.mkv → Season 01/Show - S01E02.mkv", "Show.S01E02.720p/Subs/Dutch.srt → Season 01/Show - S01E02.Dutch.srt",
-		"Show.S01E03.mkv → Season 01/Show - S01E03.mkv", "Show.S01E03.srt → Season 01/Show - S01E03.srt", "Show.1x03.srt → Season 01/Show - S01E03.Show.1x03.srt",
-		"Show.S01E03_de.srt → Season 01/Show - S01E03.de.srt", "Show.S01E03 (English).srt → Season 01/Show - S01E03.English.srt",
+		"Show.S01E02.720p/abc.mkv → Season 01/Show - S01E02.mkv", "Show.S01E02.720p/Subs/Dutch.srt → Season 01/Show - S01E02.nl.srt",
+		"Show.S01E03.mkv → Season 01/Show - S01E03.mkv", "Show.S01E03.srt → Season 01/Show - S01E03.srt", "Show.1x03.srt → Season 01/Show - S01E03.2.srt",
+		"Show.S01E03_de.srt → Season 01/Show - S01E03.de.srt", "Show.S01E03 (English).srt → Season 01/Show - S01E03.en.srt",
 		"Subs/English.srt ✗ which video", "Other.S01E01.srt", "Show.S01E09.srt",
 	}},
 	"a subtitle keeps the language of its folder": {folder: "Show", files: []string{
-		"S01E01.mkv → Season 01/Show - S01E01.mkv", "Subs/French/S01E01.ass → Season 01/Show - S01E01.French.ass", "RUS Subs/S01E01.ass → Season 01/Show - S01E01.RUS.ass",
+		"S01E01.mkv → Season 01/Show - S01E01.mkv", "Subs/French/S01E01.ass → Season 01/Show - S01E01.fr.ass", "RUS Subs/S01E01.ass → Season 01/Show - S01E01.RUS.ass",
 	}},
 	"a tidy episode leaves its subtitle folder alone":  {folder: "Show", files: []string{"Season 01/Show - S01E01.mkv", "Season 01/Subs/Show - S01E01.en.srt"}},
 	"a lone stranger does not take the folder's title": {folder: "Show", hints: smm.Hints{Title: "Show"}, files: []string{"Other.Show.S01E01.mkv ✗ another show"}},

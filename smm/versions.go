@@ -153,7 +153,7 @@ func (x versionIndex) rivals(v *version) (rivals []*version) {
 	return rivals
 }
 
-func holdsAll(old, e medianame.Episode) bool {
+func holdsAll(old, e *medianame.Episode) bool {
 	if len(e.Episodes) == 0 { // a day may have several episodes
 		return e.Title == "" || old.Title == "" || medianame.Key(e.Title) == medianame.Key(old.Title)
 	}

@@ -13,78 +13,192 @@ import (
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
-// episodes reads each video as an episode: by a caller's word, then by its .nfo, then by its name.
-func (r *Reader) episodes(w Work, incoming []*Item) []*Item {
-	items := r.newItems(r.context)
-	if r.episodeNames == nil || r.episodeNamesShow != w.Title {
-		r.episodeNames, r.episodeNamesShow = make([]medianame.Episode, len(items)), w.Title
-		for i, it := range items {
-			r.episodeNames[i] = medianame.ParseEpisode(it.above+it.Name(), w.Title)
-		}
+// IsNumbered reports whether an episode has a season and a number.
+func IsNumbered(e *medianame.Episode) bool {
+	return e.Unsure == "" && e.HasSeason && len(e.Episodes) > 0
+}
+
+// isBare reports whether only the other videos can show what an episode's number means.
+func isBare(e *medianame.Episode) bool {
+	return len(e.Bare.Numbers) > 0 && (e.Doubt == "" || e.Doubt == medianame.TwoReadings || e.Doubt == medianame.Restarts)
+}
+
+func isReadable(e *medianame.Episode) bool { return e.Unsure == "" || isBare(e) }
+
+// SeasonOf returns the season in whose folder an episode belongs. A daily show's are its years.
+func SeasonOf(e *medianame.Episode) int {
+	if len(e.Episodes) > 0 || len(e.Date) < 4 {
+		return e.Season
 	}
-	list := newEpisodeList(w.Given.Episodes)
+	year, _ := strconv.Atoi(e.Date[:4])
+	return year
+}
+
+// episodes reads each video by itself: by a caller's word, then by its .nfo, then by its name.
+func (r *Reader) episodes(w Work) []*Item {
+	items, names := r.newItems(), r.episodeNames(w.Title)
 	for i, it := range items {
-		r.readEpisode(it, r.episodeNames[i], w, list)
-	}
-	for _, it := range incoming {
-		it = it.arrive()
-		r.readEpisode(it, medianame.ParseEpisode(it.above+it.Name(), it.Title), w, list)
-		it.claim = newClaim(w.Title, 0)
-		items = append(items, it)
+		it.Episode, it.claim = &names[i], r.claimOf(&names[i])
+		if f, ok := it.givenNumbers(w.Given.Files); ok {
+			it.renumber(f.Season, f.Episodes)
+			it.claim, it.GivenAs = newClaim("", 0), f.As
+		} else {
+			it.readNFO()
+		}
 	}
 	return items
 }
 
-func (r *Reader) readEpisode(it *Item, named medianame.Episode, w Work, list episodeList) {
-	it.Episode, it.claim = named, r.claimOf(named)
-	season, episodes := it.NFO.Numbers()
-	if f, ok := it.givenNumbers(w.Given.Files); ok {
-		it.renumber(f.Season, f.Episodes)
-		it.claim, it.GivenAs = newClaim("", 0), f.As
-	} else if episodes != nil {
-		if !it.renumber(season, episodes) {
-			it.doubt(skip.Contradiction.Because("its .nfo says %s and its name %s; correct the one that is wrong", fact.Code(season, episodes...), fact.Code(named.Season, named.Episodes...)))
-		}
-		if !IsNumbered(named) || it.claim.title == "" {
-			it.claim = newClaim(fact.CutYear(it.NFO.Show))
-		}
-	} else if named.Unsure == "" {
-		list.place(it, w.Title)
-	}
-	it.Episode.Title = cmp.Or(list.title(it.Episode), it.nfoTitle(), it.Episode.Title)
-}
-
-// IsNumbered reports whether an episode has a season and a number.
-func IsNumbered(e medianame.Episode) bool {
-	return e.Unsure == "" && e.HasSeason && len(e.Episodes) > 0
-}
-
-func (r *Reader) claimOf(e medianame.Episode) claim {
-	if e.Unsure != "" {
+func (r *Reader) claimOf(e *medianame.Episode) claim {
+	if !isReadable(e) {
 		return claim{}
 	}
 	c := newClaim(e.Show, e.Year)
-	if e.ShowFromFolder && c.key == medianame.Key(r.folder.Title) {
+	if e.ShowFromFolder && (e.Show == r.folder.Title || medianame.SameTitle(e.Show, r.folder.Title)) {
 		c = newClaim("", 0)
 	}
-	c.weak = !e.HasSeason && e.Date == ""
+	c.weak = !e.HasSeason && !e.Bare.HasSeason && e.Date == ""
 	return c
 }
 
-// renumber places the video whatever its name says, and reports whether the name
-// allows it.
-func (it *Item) renumber(season int, episodes []int) (agrees bool) {
-	e := &it.Episode
-	agrees = !IsNumbered(*e) || e.Season == season && slices.Equal(e.Episodes, episodes)
-	if !agrees || e.Unsure != "" {
-		e.Title = "" // it may be another episode's
+// givenNumbers returns what a caller said of the video, unless someone has since renamed it
+// to other numbers: they did so to correct it.
+func (it *Item) givenNumbers(given map[string]GivenFile) (GivenFile, bool) {
+	if len(given) == 0 {
+		return GivenFile{}, false
 	}
-	e.HasSeason, e.Season, e.Episodes, e.Absolute, e.Date, e.Unsure = true, season, episodes, false, "", ""
+	named := it.Episode
+	for _, e := range it.Files {
+		f, ok := given[it.Dir+e.Name]
+		contradicted := named.Unsure == "" && (!slices.Equal(named.Episodes, f.Episodes) || named.HasSeason && named.Season != f.Season)
+		if ok && (disk.Stem(f.As) == it.Dir+disk.Stem(e.Name) || !contradicted) {
+			return f, true
+		}
+	}
+	return GivenFile{}, false
+}
+
+func (it *Item) readNFO() {
+	season, episodes := it.NFO.Numbers()
+	if episodes == nil {
+		return
+	}
+	named := it.Episode
+	if named.Right && len(named.Episodes) == 0 { // it stays dated, whatever number a server gave it
+		return
+	}
+	if !it.renumber(season, episodes) {
+		it.doubt(skip.Contradiction.Because("its .nfo says %s and its name %s; correct the one that is wrong", fact.Code(season, episodes...), fact.Code(named.Season, named.Episodes...)))
+	}
+	if !IsNumbered(named) || it.claim.title == "" {
+		it.claim = newClaim(fact.CutYear(it.NFO.Show))
+	}
+	it.claim.weak = false
+}
+
+// renumber places the video whatever its name says, and reports whether the name allows it.
+func (it *Item) renumber(season int, episodes []int) (agrees bool) {
+	named := it.Episode
+	same := IsNumbered(named) && named.Season == season && slices.Equal(named.Episodes, episodes)
+	if same && named.Stated {
+		return true
+	}
+	// A bare number may count from the show's start, so only its folder's season can disagree.
+	agrees = same || !named.Stated && (!named.Bare.HasSeason || named.Bare.Season == season && named.Bare.Numbers[0] > episodes[0]+longestFirst)
+	if !agrees || !isReadable(named) {
+		e := it.editEpisode()
+		e.Title, e.TitleInName = "", false // it may be another episode's
+	}
+	it.place(season, episodes)
 	return agrees
 }
 
+// place gives the video numbers that its name does not state.
+func (it *Item) place(season int, episodes []int) {
+	e := it.editEpisode()
+	e.HasSeason, e.Season, e.Episodes, e.Stated = true, season, episodes, true
+	e.Absolute, e.Right, e.Unsure, e.Doubt = false, false, "", ""
+}
+
+// placeEpisodes gives the show's own videos their numbers and titles, or doubts them.
+func (r *Reader) placeEpisodes(result *Result) {
+	own := make([]*Item, 0, len(result.Items))
+	for _, it := range result.Items {
+		if !isReadable(it.Episode) {
+			it.doubt(unsure(it.Episode.Doubt, it.Episode.Unsure))
+		} else if !it.claim.foreign {
+			it.Kind, own = Episode, append(own, it)
+		}
+	}
+	result.list = r.number(own, result.Work)
+	numberParts(own)
+	var previous *Item
+	for _, it := range own {
+		e := it.Episode
+		if title := cmp.Or(result.list.given.title(e), it.nfoTitle(), e.Title, result.list.catalog.title(e)); title != e.Title && !(e.Right && e.TitleInName) {
+			it.editEpisode().Title = title
+		}
+		switch {
+		case r.season != fact.NoSeason && IsNumbered(e) && e.Season != r.season:
+			it.doubt(skip.Contradiction.Because("it is of season %d, and this folder is season %d; recognize the show's folder instead", e.Season, r.season))
+		case it.Incoming:
+		case previous != nil && previous.Dir == it.Dir && SeasonOf(previous.Episode) == SeasonOf(e):
+			it.Home = previous.Home
+		default:
+			it.Home, previous = r.seasonFolder(it.Dir, SeasonOf(e)), it
+		}
+	}
+}
+
+// numberParts reads the "Part 2" that ends a title as the number of a file, if another file
+// of the same episode has another.
+func numberParts(items []*Item) {
+	type episode struct {
+		season, number int
+		date           string
+	}
+	parts := map[episode][]*Item{}
+	for _, it := range items {
+		if e := it.Episode; e.Title != "" && !e.Right && e.Part == 0 && it.Doubt.None() {
+			if _, part := medianame.CutPart(e.Title); part > 0 {
+				key := episode{date: e.Date}
+				if len(e.Episodes) > 0 {
+					key = episode{season: e.Season, number: e.Episodes[0]}
+				}
+				parts[key] = append(parts[key], it)
+			}
+		}
+	}
+	for _, files := range parts {
+		if !slices.ContainsFunc(files, func(it *Item) bool { return it.Episode.Title != files[0].Episode.Title }) {
+			continue
+		}
+		for _, it := range files {
+			e := it.editEpisode()
+			e.Title, e.Part = medianame.CutPart(e.Title)
+			e.TitleInName = e.Title != ""
+		}
+	}
+}
+
+// seasonFolder returns dir or the nearest folder above it, if that is this season's, or "".
+func (r *Reader) seasonFolder(dir string, season int) string {
+	for dir, name := range scan.Upward(dir) {
+		// The folder of one episode's release names a season too.
+		f := r.subfolder(name)
+		if f.IsSeason && f.Season == season && (f.Title == "" || !medianame.ParseEpisode(name, f.Title).Stated) {
+			return dir
+		}
+	}
+	return ""
+}
+
 func (it *Item) nfoTitle() string {
-	if season, episodes := it.NFO.Numbers(); episodes != nil && (season != it.Episode.Season || !slices.Equal(episodes, it.Episode.Episodes)) {
+	if len(it.NFO.Episodes) == 0 {
+		return ""
+	}
+	season, episodes := it.NFO.Numbers()
+	if episodes != nil && len(it.Episode.Episodes) > 0 && (season != it.Episode.Season || !slices.Equal(episodes, it.Episode.Episodes)) {
 		return ""
 	}
 	return joinTitles(it.NFO.Episodes)
@@ -108,84 +222,14 @@ func isFileName(title string) bool {
 		return false
 	}
 	e := medianame.ParseEpisode(title, "")
-	return medianame.IsVideo(title) || e.Version != "" || IsNumbered(e) && strings.Contains(strings.ToUpper(title), fact.Code(e.Season, e.Episodes[0]))
-}
-
-// seasonFolder returns the folder above a video that is its season's, or "".
-func seasonFolder(it *Item) string {
-	for dir, name := range scan.Upward(it.Dir) {
-		// The folder of one episode's release names a season too.
-		if f := medianame.ParseFolder(name); f.IsSeason && f.Season == it.Episode.Season && !IsNumbered(medianame.ParseEpisode(name, f.Title)) {
-			return dir
-		}
-	}
-	return ""
-}
-
-// placingAdvice offers only what would give this episode a season.
-func placingAdvice(e medianame.Episode, w Work) string {
-	const list, folder = "give the show's episodes from season 1 on", "put it in a season's folder"
-	switch {
-	case e.Episodes[0] >= 100: // read as a count from the show's start, in any folder
-		return list
-	case !e.Absolute && len(w.Given.Episodes) > 0:
-		return folder
-	}
-	return list + ", or " + folder
-}
-
-// givenNumbers returns what a caller said of the video, unless someone has since renamed it
-// to other numbers: they did so to correct it.
-func (it *Item) givenNumbers(given map[string]GivenFile) (GivenFile, bool) {
-	if len(given) == 0 {
-		return GivenFile{}, false
-	}
-	named := &it.Episode
-	for _, e := range it.Files {
-		f, ok := given[it.Dir+e.Name]
-		contradicted := named.Unsure == "" && (!slices.Equal(named.Episodes, f.Episodes) || named.HasSeason && named.Season != f.Season)
-		if ok && (disk.Stem(f.As) == it.Dir+disk.Stem(e.Name) || !contradicted) {
-			return f, true
-		}
-	}
-	return GivenFile{}, false
-}
-
-// placeEpisodes doubts the show's own videos that have no place in it.
-func (r *Reader) placeEpisodes(w Work, items []*Item) {
-	homes := map[string]string{}
-	for _, it := range items {
-		e := &it.Episode
-		if e.Unsure == "" && !it.claim.foreign {
-			it.Kind = Episode
-		}
-		switch {
-		case e.Unsure != "":
-			it.doubt(skip.Why{Code: skip.Unrecognized, Reason: e.Unsure})
-		case e.Date == "" && !e.HasSeason:
-			it.doubt(skip.NoSeason.Because("nothing says which season episode %d is in; %s", e.Episodes[0], placingAdvice(*e, w)))
-		case r.season != fact.NoSeason && e.HasSeason && e.Season != r.season:
-			it.doubt(skip.Contradiction.Because("it is of season %d, and this folder is season %d; recognize the show's folder instead", e.Season, r.season))
-		case !it.Incoming:
-			if !e.HasSeason {
-				e.Season, _ = strconv.Atoi(e.Date[:4]) // a daily show's seasons are its years
-			}
-			key := it.Dir + strconv.Itoa(e.Season)
-			if _, ok := homes[key]; !ok {
-				homes[key] = seasonFolder(it)
-			}
-			it.Home = homes[key]
-		case !e.HasSeason:
-			e.Season, _ = strconv.Atoi(e.Date[:4])
-		}
-	}
+	return medianame.IsVideo(title) || e.Version != "" || IsNumbered(&e) && strings.Contains(strings.ToUpper(title), fact.Code(e.Season, e.Episodes[0]))
 }
 
 // Fits reports whether the video would be the same episode or film if n were its .nfo.
 func (it *Item) Fits(n scan.NFO) bool {
 	if it.Kind == Film {
-		isAnother := medianame.Key(n.Title) != medianame.Key(it.Film.Title) || cmp.Or(n.Year, it.Film.Year) != it.Film.Year
-		return n.Kind != fact.Movie || n.Title == "" || !isAnother
+		isSame := medianame.SameTitle(n.Title, it.Film.Title) && cmp.Or(n.Year, it.Film.Year) == it.Film.Year
+		return n.Kind != fact.Movie || n.Title == "" || isSame
 	}
 	season, episodes := n.Numbers()
 	title := joinTitles(n.Episodes)

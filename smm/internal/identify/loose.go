@@ -17,54 +17,59 @@ func Loose(tree *scan.Tree) []*Item {
 	if IsHeap(r.folder.Title) {
 		r.context = ""
 	}
-	episodes, films := r.episodes(Work{}, nil), r.films(r.context)
+	r.folder = medianame.Folder{} // its title is a claim like any other
+	episodes, films := r.episodes(Work{}), r.films(r.context)
 	items := slices.Clone(films)
-	for i, kind := range kindsOf(episodes, films) {
+	for i, kind := range r.kindsOf(episodes, films) {
 		switch it := episodes[i]; {
 		case kind == Film:
 			f := films[i]
 			f.Kind, f.Title, f.Year, f.IDs = Film, f.Film.Title, f.Film.Year, f.Film.IDs.Or(f.NFO.IDs).WellFormed()
 		case kind == Episode && it.claim.title != "" && !IsHeap(it.claim.title):
-			it.Kind, it.Title, it.Year = Episode, it.claim.title, it.claim.year
+			it.Kind, it.Title, it.Year, it.IDs = Episode, it.claim.title, it.claim.year, it.Episode.OwnIDs.WellFormed()
 			items[i] = it
 		case kind == Episode:
 			items[i].doubt(skip.OtherTitle.Because("neither its name nor its folder says which show it is"))
+		case it.Episode.Doubt != medianame.NoNumber && it.Episode.Doubt != medianame.UnclearNumber:
+			items[i].doubt(unsure(it.Episode.Doubt, it.Episode.Unsure))
 		default:
 			items[i].doubt(skip.Unrecognized.Because("the name has no episode number or date, and no year after a title"))
 		}
+		items[i].origin = r
 	}
-	r.matchTracks(&Result{Items: items})
-	for _, it := range items {
-		it.origin = tree
-	}
+	r.matchTracks(&Result{}, items)
 	return items
 }
 
 // arrive returns a copy of a loose item, with the absolute paths that it has in another tree.
 func (it *Item) arrive() *Item {
-	absolute := func(dir string) string { return filepath.ToSlash(it.origin.Abs(dir)) + "/" }
+	absolute := func(dir string) string { return filepath.ToSlash(it.origin.tree.Abs(dir)) + "/" }
 	video, arrived := *it.Video, *it
 	video.Dir = absolute(it.Dir)
-	arrived.Video, arrived.Incoming, arrived.Tracks = &video, true, slices.Clone(it.Tracks)
+	arrived.Video, arrived.Incoming, arrived.Tracks, arrived.edited = &video, true, slices.Clone(it.Tracks), false
 	for i, track := range it.Tracks {
 		arrived.Tracks[i].Dir = absolute(track.Dir)
 	}
 	return &arrived
 }
 
-func incomingFilms(w Work, incoming []*Item) (items []*Item) {
+func incomingEpisodes(title string, incoming []*Item) (items []*Item) {
 	for _, it := range incoming {
 		it = it.arrive()
-		it.Film.Title, it.Film.Year = w.Title, cmp.Or(w.Year, it.Film.Year)
+		it.Retitled = !medianame.SameTitle(it.Episode.Show, title)
 		items = append(items, it)
 	}
 	return items
 }
 
-// IsHeap reports whether a folder's name is one that people give to a place for anything.
-func IsHeap(name string) bool {
-	return slices.Contains([]string{
-		"downloads", "download", "torrents", "incoming", "complete", "completed", "unsorted", "new", "newfolder", "temp", "tmp",
-		"desktop", "media", "videos", "video", "tv", "tvshows", "shows", "series", "anime", "movies", "films",
-	}, medianame.Key(name))
+func incomingFilms(w Work, title string, incoming []*Item) (items []*Item) {
+	for _, it := range incoming {
+		it = it.arrive()
+		film := *it.Film
+		film.Title, film.Year = title, cmp.Or(w.Year, film.Year)
+		it.Retitled = keyOf(&film) != keyOf(it.Film)
+		it.Film = &film
+		items = append(items, it)
+	}
+	return items
 }

@@ -12,115 +12,197 @@ import (
 
 // A claim is the show or film to which a video says that it belongs.
 type claim struct {
-	made    bool   // the video reads as an episode or a film at all
-	weak    bool   // only a loose number says so, as in "Making of 2"
 	title   string // "" if it names none
-	key     string
 	year    int
+	made    bool // the video reads as an episode or a film at all
+	weak    bool // only a loose number says so, as in "Making of 2"
 	foreign bool // it is not the folder's
 }
 
-func newClaim(title string, year int) claim {
-	return claim{made: true, title: title, key: medianame.Key(title), year: year}
+func newClaim(title string, year int) claim { return claim{made: true, title: title, year: year} }
+
+// A tally is the different claims of a folder's videos: the firm ones or, if there are
+// none, the weak ones.
+type tally struct {
+	claims []claim
+	videos int // how many make them
 }
 
-// claimsOf returns the firm claims or, if there are none, the weak ones.
-func claimsOf(items []*Item) []claim {
+func tallyOf(items []*Item) (t tally) {
 	weak := !slices.ContainsFunc(items, func(it *Item) bool { return it.claim.made && !it.claim.weak })
-	claims := make([]claim, 0, len(items))
+	seen := map[claim]bool{}
 	for _, it := range items {
-		if it.claim.made && it.claim.weak == weak {
-			claims = append(claims, it.claim)
+		if !it.claim.made || it.claim.weak != weak {
+			continue
+		}
+		t.videos++
+		if !seen[it.claim] {
+			seen[it.claim] = true
+			t.claims = append(t.claims, it.claim)
 		}
 	}
-	return claims
+	return t
 }
 
-// inOwnFolder reports whether a subfolder is the whole show's or film's, which makes
-// the media folder a library rather than that show or film.
-func inOwnFolder(it *Item, title string) bool {
-	name, _, nested := strings.Cut(it.Dir, "/")
-	if !nested {
-		return false
+// sole returns the title by which every video goes, or "".
+func (t tally) sole() string {
+	if len(t.claims) == 0 || slices.ContainsFunc(t.claims, func(c claim) bool { return !medianame.SameTitle(c.title, t.claims[0].title) }) {
+		return ""
 	}
-	f := medianame.ParseFolder(name)
-	return !f.IsSeason && medianame.Key(f.Title) == medianame.Key(title)
+	return t.claims[0].title
 }
 
-// yearsOf returns the different years that come with these titles, or with none.
-func yearsOf(claims []claim, keys []string) (years []int) {
-	for _, c := range claims {
-		if c.year != 0 && (c.title == "" || slices.Contains(keys, c.key)) && !slices.Contains(years, c.year) {
+func (t tally) names(titles titleSet) bool {
+	return slices.ContainsFunc(t.claims, func(c claim) bool { return c.title != "" && titles.has(c.title) })
+}
+
+// years returns the different years that come with these titles, or with none.
+func (t tally) years(titles titleSet) (years []int) {
+	for _, c := range t.claims {
+		if c.year != 0 && (c.title == "" || titles.has(c.title)) && !slices.Contains(years, c.year) {
 			years = append(years, c.year)
 		}
 	}
 	return years
 }
 
-// witness starts a reason with what made the video's claim.
-func (it *Item) witness() string {
-	switch {
-	case it.Described, it.NFO.Show != "" && it.claim.key != medianame.Key(it.Episode.Show):
-		return "its .nfo is for"
-	case it.Episode.ShowFromFolder:
-		return "its folder is named for"
+// yearIsCorrected reports whether a caller's year replaces the files'. It does only if they
+// agree, and so are one work. Those that have been given its title and year since do not count.
+func (t tally) yearIsCorrected(w Work) bool {
+	if w.Given.Year == 0 {
+		return false
 	}
-	return "it is named for"
+	pending := slices.DeleteFunc(slices.Clone(t.claims), func(c claim) bool { return c.year == w.Year && medianame.SameTitle(c.title, w.Title) })
+	return !slices.ContainsFunc(pending, func(c claim) bool {
+		switch {
+		case c.year != pending[0].year, !medianame.SameTitle(c.title, pending[0].title):
+			return true
+		case medianame.SameTitle(c.title, w.Title): // a remake, beside files of the given year
+			return len(pending) < len(t.claims)
+		}
+		return c.title != "" // another title and another year are another work
+	})
+}
+
+// checkOwnership doubts the videos of other shows or films, and settles the title that the
+// others are to have.
+func (r *Reader) checkOwnership(result *Result) {
+	w, t := result.Work, tallyOf(result.Items)
+	titles := newTitleSet(w.Type, w.Title, w.Aliases, w.Given.Aliases)
+	result.Spelling = w.Title
+	// Files do not rename a folder that a person has named.
+	result.InDoubt = !r.isStated(w) && !r.folder.Release && !r.folder.IsSeason && !isSpelling(w.Title, r.folder.Title)
+	if r.keepOwnTitle(w, t, titles, result.Items) {
+		result.Spelling, result.InDoubt = bestSpelling(t.sole(), t.claims), true
+		titles = newTitleSet(w.Type, result.Spelling)
+	}
+
+	years, corrected := t.years(titles), t.yearIsCorrected(w)
+	isReplaced := replacedTitles(w)
+	var count ownership
+	for _, it := range result.Items {
+		c := &it.claim
+		inYear := c.year == 0 || corrected || w.Year == 0 && len(years) < 2 || sameYear(c.year, w.Year)
+		c.foreign = c.made && (!inYear || c.title != "" && !titles.has(c.title))
+		it.Retitled = c.title != "" && isReplaced(c.title) || corrected && c.year != 0 && c.year != w.Year
+		count.add(it)
+	}
+	// "Downloads/S01E01.mkv" is not of the show "Downloads", nor of any folder that mostly holds others.
+	isHeap := IsHeap(w.Title) || count.own == 0 && (count.severalOthers || count.foreign > count.silent)
+	untitled := isHeap && w.Year == 0 && !r.isStated(w) && (count.own == 0 || w.Type == fact.Movie)
+	for _, it := range result.Items {
+		if it.claim.foreign {
+			it.doubt(r.whyForeign(it, w, titles))
+		} else if it.claim.made && untitled {
+			it.claim.foreign = true
+			it.doubt(skip.OtherTitle.Because("neither its name nor its folder says which %s it is", noun(w.Type)).With(skip.GiveTitle))
+		}
+	}
+	result.InDoubt = result.InDoubt || untitled || count.foreign > 0 && count.own+count.silent == 0
+}
+
+// keepOwnTitle reports whether the videos all go by another title than the folder's, most
+// likely a translation. They are then named by theirs. One video alone may as well be misfiled,
+// unless someone has already given it a right name.
+func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) bool {
+	sole := t.sole()
+	switch {
+	case sole == "", titles.has(sole), w.Given.Title != "":
+		return false
+	case slices.ContainsFunc(t.claims, func(c claim) bool { return c.year != 0 && !sameYear(c.year, w.Year) }):
+		return false
+	case slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) }):
+		return false
+	}
+	return w.Type == fact.TVShow && t.videos > 1 || slices.ContainsFunc(items, func(it *Item) bool { return it.Episode.Right || it.Film.Right })
+}
+
+// replacedTitles returns a test for the titles that a caller wants replaced even in right names.
+func replacedTitles(w Work) func(named string) bool {
+	if w.Given.Title == "" && len(w.Given.Aliases) == 0 {
+		return func(string) bool { return false }
+	}
+	own, aliases := newTitleSet(w.Type, w.Title), newTitleSet("", "", w.Given.Aliases)
+	return func(named string) bool { return !own.has(named) && (w.Given.Title != "" || aliases.has(named)) }
+}
+
+// ownership counts a folder's videos by whose they are.
+type ownership struct {
+	own, silent, foreign int // a silent one names no title
+	other                string
+	severalOthers        bool
+}
+
+func (o *ownership) add(it *Item) {
+	switch c := it.claim; {
+	case !c.made, c.foreign && c.weak:
+	case c.foreign:
+		o.severalOthers = o.severalOthers || o.foreign > 0 && !medianame.SameTitle(o.other, c.title)
+		o.foreign, o.other = o.foreign+1, c.title
+	case c.title != "", it.GivenAs != "":
+		o.own++
+	default:
+		o.silent++
+	}
+}
+
+func (r *Reader) whyForeign(it *Item, w Work, titles titleSet) skip.Why {
+	c, source := it.claim, "it is named for"
+	switch {
+	case it.described, it.NFO.Show != "" && !medianame.SameTitle(c.title, it.Episode.Show):
+		source = "its .nfo is for"
+	case it.Episode.ShowFromFolder:
+		source = "its folder is named for"
+	}
+	why := skip.OtherTitle.Because("%s another %s: %s, not %s", source, noun(w.Type), fact.Titled(cmp.Or(c.title, w.Title), c.year), fact.Titled(w.Title, w.Year))
+	switch {
+	case c.title != "" && r.inOwnFolder(it, c.title) && !it.Episode.ShowFromFolder:
+		why.Reason += "; tidy its own folder instead"
+	case c.title == "", titles.has(c.title), c.year != 0 && w.Year != 0 && !sameYear(c.year, w.Year): // no alias changes a year
+		why.Reason += "; move it to a folder of its own, or correct its name"
+	default:
+		why.Remedy = skip.GiveAlias
+	}
+	return why
+}
+
+// inOwnFolder reports whether a subfolder is the whole show's or film's, which makes
+// the media folder a library rather than that show or film.
+func (r *Reader) inOwnFolder(it *Item, title string) bool {
+	name, _, nested := strings.Cut(it.Dir, "/")
+	if !nested {
+		return false
+	}
+	f := r.subfolder(name)
+	return !f.IsSeason && !(f.Release && it.Episode != noEpisode) && medianame.SameTitle(f.Title, title)
+}
+
+func noun(kind fact.Type) string {
+	if kind == fact.TVShow {
+		return "show"
+	}
+	return "film"
 }
 
 // sameYear allows for the gap between a premiere and a release, on which databases differ.
 func sameYear(a, b int) bool { return max(a-b, b-a) <= 1 }
-
-// doubtOthers marks the videos of other shows or films, and reports whether there are
-// such videos and none of the folder's own.
-func (r *Reader) doubtOthers(w Work, items []*Item) (allForeign bool) {
-	claims := claimsOf(items)
-	keys := titleKeys(w, claims)
-	years := yearsOf(claims, keys)
-	// The caller's year corrects the files' only if they agree, and so are one work.
-	// Those that have been given its title and year since do not count against that.
-	pending := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool { return c.key == keys[0] && c.year == w.Year })
-	corrected := w.Given.Year != 0 && !slices.ContainsFunc(pending, func(c claim) bool {
-		return c.year != pending[0].year || c.key != pending[0].key || c.key == keys[0] && len(pending) < len(claims) ||
-			c.key != keys[0] && c.title != "" // another title and another year are another work
-	})
-	var own, silent, foreign int
-	others := map[string]bool{}
-	for _, it := range items {
-		c := &it.claim
-		inYear := c.year == 0 || corrected || w.Year == 0 && len(years) < 2 || sameYear(c.year, w.Year)
-		switch c.foreign = c.made && (!inYear || c.title != "" && !slices.Contains(keys, c.key)); {
-		case c.foreign && !c.weak:
-			foreign, others[c.key] = foreign+1, true
-		case c.foreign || !c.made:
-		case c.title != "" || it.GivenAs != "":
-			own++
-		default:
-			silent++
-		}
-	}
-	// "Downloads/S01E01.mkv" is not of the show "Downloads", nor of any folder that mostly holds others.
-	heap := IsHeap(w.Title) || own == 0 && (len(others) > 1 || foreign > silent)
-	mixed := heap && w.Year == 0 && !r.isStated(w) && (own == 0 || w.Type == fact.Movie)
-	aliasWouldHelp := own+silent == 0 && len(others) <= 1 && len(years) <= 1 && (w.Given.Title == "" || w.Given.Year == 0) && (w.Type == fact.Movie || foreign > 1)
-	noun := map[fact.Type]string{fact.TVShow: "show", fact.Movie: "film"}[w.Type]
-	for _, it := range items {
-		switch c := &it.claim; {
-		case c.foreign:
-			why := skip.OtherTitle.Because("%s another %s: %s, not %s", it.witness(), noun, fact.Titled(cmp.Or(c.title, w.Title), c.year), fact.Titled(w.Title, w.Year))
-			switch {
-			case aliasWouldHelp:
-				why.Reason += "; if they are one, give the title and year"
-			case c.title != "" && inOwnFolder(it, c.title):
-				why.Reason += "; tidy its own folder instead"
-			case own+silent == 0:
-				why.Reason += "; move it to a folder of its own, or correct its name"
-			}
-			it.doubt(why)
-		case c.made && mixed && it.Doubt.None():
-			c.foreign = true
-			it.doubt(skip.OtherTitle.Because("neither its name nor its folder says which %s it is; give the title", noun))
-		}
-	}
-	return mixed || foreign > 0 && own+silent == 0
-}

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/internal/fact"
 	"github.com/folderkit/folderkit/smm/internal/scan"
-	"github.com/folderkit/folderkit/smm/internal/skip"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -18,14 +15,14 @@ import (
 func (r *Reader) Recognize(given Given, earlier Work) Work {
 	w := Work{Type: given.Type, Title: given.Title, Year: given.Year, IDs: given.IDs, Given: given}
 	if w.Type == "" {
-		w.Type = cmp.Or(r.inferType(given.Title), earlier.Type)
+		w.Type = cmp.Or(r.inferType(cmp.Or(given.Title, r.tree.Top().NFO.Title)), earlier.Type)
 	}
 	switch w.Type {
 	case fact.TVShow:
 		n := r.ownNFO(fact.TVShow)
 		guess := w
 		guess.Title = cmp.Or(w.Title, n.Title, r.folder.Title)
-		return r.entitle(w, r.episodes(guess, nil), n, earlier)
+		return r.entitle(w, r.episodes(guess), n, earlier)
 	case fact.Movie:
 		items := r.films(r.context)
 		return r.entitle(w, items, r.filmNFO(items), earlier)
@@ -46,161 +43,122 @@ func (r *Reader) ownNFO(kind fact.Type) scan.NFO {
 }
 
 // isStated reports whether a caller or an .nfo gave the title.
-func (r *Reader) isStated(w Work) bool { return w.Given.Title != "" || r.tree.Top().NFO.Title != "" }
-
-// inferType returns "" if the evidence is missing or evenly split.
-func (r *Reader) inferType(title string) fact.Type {
-	if r.holds("tvshow.nfo") || r.season != fact.NoSeason {
-		return fact.TVShow
-	}
-	title = cmp.Or(title, r.folder.Title)
-	asEpisodes, asFilms := r.episodes(Work{Title: title}, nil), r.films(r.context)
-	var episodes, films []*Item
-	for i, kind := range kindsOf(asEpisodes, asFilms) {
-		switch kind {
-		case Episode:
-			episodes = append(episodes, asEpisodes[i])
-		case Film:
-			films = append(films, asFilms[i])
-		}
-	}
-	ofThisShow := slices.ContainsFunc(episodes, func(it *Item) bool {
-		return it.Episode.HasSeason && medianame.Key(it.Episode.Show) == medianame.Key(title)
-	})
-	hasSeasons := slices.ContainsFunc(r.tree.Top().Entries, func(e disk.Entry) bool {
-		return e.Kind == disk.Folder && medianame.ParseFolder(e.Name).IsSeason
-	})
-	hasDiscs := slices.ContainsFunc(r.tree.Passed, func(f skip.File) bool { return f.Code == skip.Disc })
-	switch videos := len(asFilms); {
-	case r.holds("movie.nfo") && len(episodes) == 0:
-		return fact.Movie
-	case r.holds("album.nfo"), r.holds("artist.nfo"), len(r.tree.Songs) > 2*videos && !ofThisShow && !r.holdsOwnFilm(films):
-		return fact.Music
-	case len(episodes) > len(films), ofThisShow:
-		return fact.TVShow
-	case len(films) > len(episodes):
-		return r.oneFilmOrMany(films)
-	case len(episodes) > 0:
-		return ""
-	case hasSeasons, r.folder.IDs.TVDB != "":
-		return fact.TVShow
-	case videos == 0 && hasDiscs && r.folder.Year != 0:
-		return fact.Movie
-	case videos == 1 && (r.folder.Year != 0 || medianame.Key(asFilms[0].Film.Title) == medianame.Key(title)):
-		return fact.Movie
-	}
-	return ""
-}
-
-func (r *Reader) holds(name string) bool {
-	return slices.ContainsFunc(r.tree.Top().Entries, func(e disk.Entry) bool { return strings.EqualFold(e.Name, name) })
-}
-
-// kindsOf weighs each video's reading as an episode against that as a film with a year.
-// "Apollo 13 (1995)" reads as both, and is a film unless the same title and year come with
-// another number too, or it lies in a season's folder.
-func kindsOf(episodes, films []*Item) []Kind {
-	first, serial := map[filmKey]int{}, map[filmKey]bool{}
-	for i, it := range films {
-		key := keyOf(it.Film)
-		if other, seen := first[key]; !seen {
-			first[key] = i
-		} else if !slices.Equal(episodes[other].Episode.Episodes, episodes[i].Episode.Episodes) && it.Film.Part == films[other].Film.Part {
-			serial[key] = true
-		}
-	}
-	kinds := make([]Kind, len(films))
-	for i, it := range episodes {
-		numbered, dated := it.Episode.Unsure == "", films[i].Film.Year != 0
-		switch {
-		case numbered && (!dated || serial[keyOf(films[i].Film)] || len(it.NFO.Episodes) > 0 || it.Episode.HasSeason && seasonFolder(it) != ""):
-			kinds[i] = Episode
-		case dated:
-			kinds[i] = Film
-		}
-	}
-	return kinds
-}
-
-func (r *Reader) oneFilmOrMany(films []*Item) fact.Type {
-	several := slices.ContainsFunc(films, func(it *Item) bool { return keyOf(it.Film) != keyOf(films[0].Film) })
-	isPlace := slices.Contains(r.tree.View.FS().Roots(), r.tree.Dir) || IsHeap(r.folder.Title) || inOwnFolder(films[0], films[0].Film.Title)
-	switch {
-	case r.holdsOwnFilm(films) && (r.folder.Year != 0 || !several):
-		return fact.Movie
-	case several, r.folder.Year == 0 && isPlace:
-		return fact.Movies
-	}
-	return fact.Movie
-}
-
-func (r *Reader) holdsOwnFilm(films []*Item) bool {
-	key := medianame.Key(r.folder.Title)
-	return slices.ContainsFunc(films, func(it *Item) bool { return keyOf(it.Film).title == key })
+func (r *Reader) isStated(w Work) bool {
+	describesFilm := func(v *scan.Video) bool { return v.NFO.Kind == fact.Movie && v.NFO.Title == w.Title }
+	return w.Given.Title != "" || r.tree.Top().NFO.Title != "" || w.Type == fact.Movie && slices.ContainsFunc(r.tree.Videos, describesFilm)
 }
 
 // entitle settles the title, year and IDs of a show or a film that the caller left open,
-// and the other titles under which its files may go.
+// and the other titles under which its files go.
 func (r *Reader) entitle(w Work, items []*Item, n scan.NFO, earlier Work) Work {
-	claims := claimsOf(items)
-	isClaimed := func(title string) bool {
-		key := medianame.Key(title)
-		return slices.ContainsFunc(claims, func(c claim) bool { return c.title != "" && c.key == key })
+	t := tallyOf(items)
+	w.Year = cmp.Or(w.Year, n.Year, r.folder.Year)
+	if stated := cmp.Or(w.Title, n.Title); stated != "" {
+		w.Title = stated
+	} else {
+		w.Title = r.titleFromNames(w, t, items, earlier)
 	}
-	var sole string // what every video calls it
-	if len(claims) > 0 && !slices.ContainsFunc(claims, func(c claim) bool { return c.key != claims[0].key }) {
-		sole = claims[0].title
-	}
-	folder, stated, year := r.folder, cmp.Or(w.Title, n.Title) != "", cmp.Or(w.Year, n.Year, r.folder.Year)
-	w.Title = cmp.Or(w.Title, n.Title, folder.Title)
-	switch {
-	case isClaimed(w.Title):
-		if !stated {
-			w.Title = bestSpelling(w.Title, claims)
-		}
-	case sole != "" && sameButForDetail(claims[0], w, year), sole != "" && stated && !r.looksMisfiled(claims, w, year):
-		w.Aliases = []string{sole}
-	case stated:
-		if isClaimed(folder.Title) {
-			w.Aliases = []string{folder.Title}
-		}
-	case w.Title != "" && (folder.Year != 0 || folder.IDs != medianame.IDs{}):
-		// Someone chose this folder's name, so the files do not outvote it.
-	case isClaimed(earlier.Title):
-		w.Title = earlier.Title
-	case w.Type == fact.Movie && len(yearsOf(claims, []string{medianame.Key(sole)})) == 0:
-		// With no year, a film's name is as likely "rip" as its title.
-	case sole != "" && !slices.ContainsFunc(items, func(it *Item) bool { return inOwnFolder(it, sole) }):
-		w.Title = bestSpelling(sole, claims)
-	}
-	if medianame.Key(earlier.Title) != medianame.Key(w.Title) {
+	if !medianame.SameTitle(earlier.Title, w.Title) {
 		earlier = Work{}
 	}
-	if medianame.Key(n.Title) == medianame.Key(w.Title) && n.Original != "" && n.Original != w.Title {
-		w.Aliases = append(w.Aliases, n.Original)
-	}
-	w.Aliases = slices.Compact(slices.Sorted(slices.Values(append(w.Aliases, earlier.Aliases...))))
+	w.Aliases = slices.Concat(r.aliases(w, t, items, n), earlier.Aliases)
+	w.Aliases = slices.Compact(slices.Sorted(slices.Values(w.Aliases)))
 
-	// Tidy names have no year or IDs, so those that the old names gave are kept.
-	if years := yearsOf(claims, titleKeys(w, claims)); year == 0 && len(years) == 1 {
-		year = years[0]
+	// Tidy names have no year, so the one that the old names gave is kept.
+	if years := t.years(newTitleSet(w.Type, w.Title, w.Aliases, w.Given.Aliases)); w.Year == 0 && len(years) == 1 {
+		w.Year = years[0]
 	}
-	w.Year = cmp.Or(year, earlier.Year)
-	w.IDs = w.IDs.Or(n.IDs).Or(folder.IDs.WellFormed())
+	w.Year = cmp.Or(w.Year, earlier.Year)
+	w.IDs = w.IDs.Or(n.IDs).Or(r.folder.IDs.WellFormed())
 	return w
+}
+
+// titleFromNames returns the folder's title, unless nothing speaks for it and the files agree on another.
+func (r *Reader) titleFromNames(w Work, t tally, items []*Item, earlier Work) string {
+	title, sole := r.folder.Title, t.sole()
+	switch {
+	case t.names(newTitleSet(w.Type, title, w.Given.Aliases)):
+	case sole != "" && differsInDetail(w.Type, t.claims[0], title, w.Year):
+	case title != "" && !r.folder.Release && (r.folder.Year != 0 || r.folder.IDs != medianame.IDs{}): // someone chose that name with care
+	case earlier.Title != "" && t.names(newTitleSet(w.Type, earlier.Title)):
+		return earlier.Title
+	case sole == "", slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) }):
+	case w.Type == fact.Movie && t.claims[0].year == 0: // with no year, a film's name is as likely "rip" as its title
+	default:
+		title = sole
+	}
+	return bestSpelling(title, t.claims)
+}
+
+// aliases returns the other titles that the files, the folder and the .nfo show to be w's.
+func (r *Reader) aliases(w Work, t tally, items []*Item, n scan.NFO) (aliases []string) {
+	if medianame.SameTitle(n.Title, w.Title) && n.Original != "" && n.Original != w.Title {
+		aliases = append(aliases, n.Original)
+	}
+	own, sole := newTitleSet(w.Type, w.Title, w.Given.Aliases), t.sole()
+	stated := cmp.Or(w.Given.Title, n.Title) != ""
+	switch {
+	case sole != "" && !own.has(sole):
+		if differsInDetail(w.Type, t.claims[0], w.Title, w.Year) || stated && !r.looksMisfiled(t, w) {
+			aliases = append(aliases, sole)
+		}
+	case stated && !own.has(r.folder.Title) && t.names(newTitleSet("", r.folder.Title)):
+		// A caller's title picks one of two shows. An .nfo's is the folder's own, in another language.
+		if w.Given.Title == "" || !t.names(own) {
+			aliases = append(aliases, r.folder.Title)
+		}
+	case w.Type == fact.TVShow:
+		aliases = append(aliases, titleWithCountry(w.Title, t, items)...)
+	}
+	return aliases
 }
 
 // looksMisfiled reports whether videos that all go by another title than the stated
 // one are more likely strangers than a translation of it.
-func (r *Reader) looksMisfiled(claims []claim, w Work, year int) bool {
-	c := claims[0]
+func (r *Reader) looksMisfiled(t tally, w Work) bool {
+	c := t.claims[0]
 	switch {
-	case c.year != 0 && year != 0:
-		return !sameYear(c.year, year)
-	case medianame.Key(r.folder.Title) != medianame.Key(w.Title):
+	case c.year != 0 && w.Year != 0:
+		return !sameYear(c.year, w.Year)
+	case !medianame.SameTitle(r.folder.Title, w.Title):
 		return false // whoever stated it did not just read the folder's name
 	case w.Type == fact.Movie:
 		return c.year != 0
 	}
-	return len(claims) == 1
+	return t.videos == 1
+}
+
+// titleWithCountry returns "The Office US" if several episodes in "The Office" go by that, none
+// by another country, and they are not episodes that the folder also has under its plain title.
+func titleWithCountry(title string, t tally, items []*Item) []string {
+	var found string
+	for _, c := range t.claims {
+		if base, country := medianame.CutCountry(c.title); country != "" && medianame.SameTitle(base, title) {
+			if found != "" && !medianame.SameTitle(found, c.title) {
+				return nil
+			}
+			found = c.title
+		}
+	}
+	if found == "" {
+		return nil
+	}
+	hasCountry, count := map[string]bool{}, 0
+	for _, it := range items {
+		if !IsNumbered(it.Episode) {
+			continue
+		}
+		code, mine := fact.Code(it.Episode.Season, it.Episode.Episodes[0]), medianame.SameTitle(it.claim.title, found)
+		if other, seen := hasCountry[code]; seen && other != mine {
+			return nil
+		}
+		hasCountry[code] = mine
+		if mine {
+			count++
+		}
+	}
+	if count < 2 {
+		return nil
+	}
+	return []string{found}
 }

@@ -2,8 +2,12 @@ package name
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/internal/fact"
@@ -15,8 +19,6 @@ import (
 // film gives the videos of a folder's one film their destinations.
 func (n *namer) film(videos []*Wanted) {
 	for _, v := range videos {
-		v.film = v.Film
-		v.film.IDs = medianame.ParseFolder(n.folderName).IDs
 		if n.Anchored[v.Dir] {
 			v.ToDir = v.Dir
 		} else if len(n.Items) == 1 && !v.Incoming {
@@ -28,72 +30,98 @@ func (n *namer) film(videos []*Wanted) {
 
 // looseFilms sends each film to a folder of its own, within whatever folder groups it with others.
 func (n *namer) looseFilms(videos []*Wanted) {
-	type place struct {
-		group, title string
-		year         int
-	}
-	groups := map[place][]*Wanted{}
-	for _, v := range videos {
-		v.film, v.ArtworkFrom = v.Film, v.Home
-		at := place{v.Group, medianame.Key(v.Film.Title), v.Film.Year}
-		groups[at] = append(groups[at], v)
-	}
-	for at, group := range groups {
-		shared, sharedName, err := n.filmFolder(at.group, group)
-		for _, v := range group {
-			film, name, settled := n.rightFolder(at.group, v)
-			if !settled {
-				film, name = shared, sharedName
-			}
-			v.film.Title, v.film.IDs = film.Title, film.IDs
-			switch {
-			case err != nil:
-				v.skip(skip.Unnameable.Because("it %v", err))
-			case n.Anchored[v.Home]:
-				// Its extras and subtitles would be left behind, so it keeps its folder.
-				v.ToDir, v.film.IDs = v.Home, medianame.ParseFolder(v.Home).IDs
-			default:
-				// A folder that is there already spells the title, as it will from now on.
-				n.sendTo(v, at.group+name+"/")
-				if title := medianame.ParseFolder(v.ToDir).Title; v.ToDir != at.group+name+"/" && !v.Described && title != strings.ToLower(title) {
-					v.film.Title = title
-				}
-			}
-		}
-	}
-	n.filmFiles(videos)
-}
-
-// filmFolder returns the one spelling and the one folder for a film's loose files.
-// A folder that one of them has, and that is right already, wins.
-func (n naming) filmFolder(dir string, group []*Wanted) (film medianame.Folder, name string, err error) {
-	// Among equals, any order will do that renaming the files does not change.
-	slices.SortFunc(group, func(a, b *Wanted) int {
-		return cmp.Or(plainness(a.film.Title)-plainness(b.film.Title), strings.Compare(a.film.Title, b.film.Title), strings.Compare(a.Home, b.Home))
+	namesakes := groupBy(videos, func(v *Wanted) string {
+		return v.Group + "/" + medianame.Key(v.Film.Title) + "/" + strconv.Itoa(v.Film.Year)
 	})
-	for _, v := range group {
-		if own, name, ok := n.rightFolder(dir, v); ok {
-			return own, name, nil
+	for _, group := range namesakes {
+		films, unclear := partByIDs(group)
+		for _, files := range films {
+			n.sendFilm(files, len(films) > 1)
 		}
-		film = medianame.Folder{Title: cmp.Or(film.Title, v.film.Title), Year: v.film.Year, IDs: film.IDs.Or(v.film.IDs)}
+		for _, v := range unclear {
+			v.skip(skip.Ambiguous.Because("several films here are called %s, and no ID says which it is; put it in its film's folder", fact.Titled(v.Film.Title, v.Film.Year)))
+		}
 	}
-	if !strings.Contains(group[0].Stem, " ") && !group[0].Described {
-		film.Title = identify.Capitalized(film.Title)
-	}
-	name, err = n.scheme.FolderName(film)
-	film.IDs = medianame.ParseFolder(name).IDs
-	return film, name, err
+	n.filmFiles(slices.DeleteFunc(videos, func(v *Wanted) bool { return !v.Skip.None() }))
 }
 
-// rightFolder reports whether a film has a folder in dir whose name is right already.
-func (n naming) rightFolder(dir string, v *Wanted) (film medianame.Folder, name string, ok bool) {
-	if v.Home == "" {
-		return film, "", false
+// partByIDs parts videos of one title and year into films. If their IDs show that there are
+// several, one with neither an ID nor a folder of its own is unclear.
+func partByIDs(videos []*Wanted) (films [][]*Wanted, unclear []*Wanted) {
+	var all medianame.IDs
+	several := false
+	for _, v := range videos {
+		several = several || all.Contradicts(v.Film.IDs)
+		all = all.Or(v.Film.IDs)
 	}
-	current := strings.TrimSuffix(strings.TrimPrefix(v.Home, dir), "/")
-	film = medianame.Folder{Title: v.film.Title, Year: v.film.Year, IDs: medianame.ParseFolder(current).IDs}
-	name, err := n.folder(current, film)
-	return film, name, err == nil && name == current
+	if !several {
+		return [][]*Wanted{videos}, nil
+	}
+	for key, files := range groupBy(videos, func(v *Wanted) string { return cmp.Or(v.Film.IDs.TMDB, v.Film.IDs.IMDB, v.Film.IDs.TVDB, v.Home) }) {
+		if key == "" {
+			unclear = files
+		} else {
+			films = append(films, files)
+		}
+	}
+	return films, unclear
+}
+
+// sendFilm gives one film's files their folder. Each stays in one that is right already,
+// and the others join the first such, or else get a new one.
+func (n *namer) sendFilm(files []*Wanted, needsID bool) {
+	// Among equals, any order will do that renaming the files does not change.
+	slices.SortFunc(files, func(a, b *Wanted) int {
+		return cmp.Or(plainness(a.Film.Title)-plainness(b.Film.Title), strings.Compare(a.Film.Title, b.Film.Title), strings.Compare(a.Home, b.Home))
+	})
+	var shared string
+	film := medianame.Folder{Title: medianame.Capitalize(files[0].Film.Title), Year: files[0].Film.Year}
+	for _, v := range files {
+		v.ToDir = n.rightFolder(v)
+		shared, film.IDs = cmp.Or(shared, v.ToDir), film.IDs.Or(v.Film.IDs)
+	}
+	var err error
+	if shared == "" {
+		scheme := n.writing
+		if needsID && scheme == medianame.Kodi { // which writes none, and ignores them
+			scheme = medianame.Plex
+		}
+		shared, err = scheme.FolderName(film)
+		shared = files[0].Group + shared + "/"
+	}
+	for _, v := range files {
+		v.ArtworkFrom, v.title = v.Home, film.Title
+		switch {
+		case n.Anchored[v.Home]: // its extras or subtitles would be left behind
+			v.ToDir = v.Home
+		case err != nil:
+			v.setStem("", err)
+		default:
+			n.sendTo(v, cmp.Or(v.ToDir, shared))
+		}
+		if v.Film.Right && n.FilmFormat == nil {
+			continue
+		}
+		// The folder spells the title, as it will from now on.
+		title := medianame.ParseFolder(v.ToDir).Title
+		if v.NFO.Title == "" && plainness(title) <= plainness(v.title) && medianame.Key(title) == medianame.Key(v.title) && (v.ToDir != v.Home || !n.Anchored[v.Home]) {
+			v.title = title
+		}
+	}
+}
+
+// rightFolder returns the film's own folder if its name is right, or "". Release tags may
+// follow the year only if the file's name is right too.
+func (n *namer) rightFolder(v *Wanted) string {
+	if v.Home == "" {
+		return ""
+	}
+	name := path.Base(v.Home)
+	f := medianame.ParseFolder(name)
+	if _, ok := cutTitleAndYear(name, f); !ok || f.Year == 0 || f.Release && !v.Film.Right {
+		return ""
+	}
+	return v.Group + n.keptFolder(name, f.IDs) + "/"
 }
 
 // plainness ranks "Heat" before "HEAT", and that before "heat".
@@ -107,41 +135,34 @@ func plainness(title string) int {
 	return 0
 }
 
-// hasLongName reports whether a film's name is right but for an ID or a version that
-// it does not need, as the servers' own manuals write them.
-func (v *Wanted) hasLongName() bool {
-	f, ids := v.film, medianame.ParseFilm(v.Name()).IDs
-	if f.IDs = (medianame.IDs{}); ids == f.IDs && f.Version == "" {
-		return false
-	}
-	return slices.ContainsFunc(medianame.Schemes(), func(s medianame.Scheme) bool {
-		stem, _ := s.FilmStem(f, v.reserve())
-		short, _ := s.FolderName(medianame.Folder{Title: f.Title, Year: f.Year})
-		long, _ := s.FolderName(medianame.Folder{Title: f.Title, Year: f.Year, IDs: ids})
-		return v.Stem == strings.Replace(stem, short, long, 1)
-	})
-}
-
 func (n *namer) filmFiles(videos []*Wanted) {
-	labelled := tellApart(videos, func(v *Wanted) (what, version string) {
-		return strings.TrimSpace(fact.Titled(v.film.Title, v.film.Year)+" "+v.film.Edition) + partOf(v.film.Part), v.film.Version
-	})
+	versions := map[string]int{} // by folder; the parts of a film are one
 	for _, v := range videos {
-		f := v.film
-		if n.others != nil && v.ToDir == v.Dir && v.hasLongName() {
-			v.ToStem = v.Stem
-			continue
+		if v.Film.Right && v.ToDir != v.Dir && n.FilmFormat == nil && !v.Incoming && folderSaysMore(v) {
+			v.ToDir = v.Dir
 		}
-		if !labelled[v] {
-			f.Version = v.Label
+		if v.Film.Part <= 1 {
+			versions[v.ToDir]++
 		}
-		v.name(n.only(f.Edition+f.Version != ""), func(s medianame.Scheme, reserve int) (string, error) { return s.FilmStem(f, reserve) })
 	}
+	identityOf := func(v *Wanted) identity {
+		return identity{title: v.ToDir + "/" + medianame.Key(v.Film.Title) + "/" + disk.Fold(v.Film.Edition), part: v.Film.Part}
+	}
+	n.writeAll(videos, n.FilmFormat != nil, identityOf, func(v *Wanted) { n.writeFilm(v, versions[v.ToDir] > 1 || v.Label != "") })
 	n.checkStrays(videos)
 }
 
-// checkStrays skips a film whose new name would make it the owner of a subtitle that
-// nothing shows to be its own.
+// folderSaysMore reports whether only its folder gives a film's part or edition, as "CD1" does.
+func folderSaysMore(v *Wanted) bool {
+	if v.Film.Part == 0 && v.Film.Edition == "" {
+		return false
+	}
+	named := medianame.ParseFilm(v.Name())
+	return named.Part != v.Film.Part || named.Edition != v.Film.Edition
+}
+
+// checkStrays skips a film whose new name would make it the owner of a track in "Subs"
+// that nothing shows to be its own.
 func (n *namer) checkStrays(videos []*Wanted) {
 	strays := map[string][]identify.Stray{}
 	for _, s := range n.Strays {
@@ -151,9 +172,54 @@ func (n *namer) checkStrays(videos []*Wanted) {
 	}
 	for _, v := range videos {
 		for _, s := range strays[v.ToDir] {
-			if v.Moves() && s.PassesFor(v.ToStem) {
-				v.skip(skip.NameTaken.Because("%s would pass for its subtitle; give that its video's name, or remove it", disk.Quote(s.Path())))
+			if v.Moves() && strings.HasPrefix(disk.Fold(s.Name), disk.Fold(v.ToStem)) && len(s.Rivals) == 0 {
+				v.skip(skip.NameTaken.Because("%s would pass for its subtitle; give that its own video's name", disk.Quote(s.Path())))
 			}
 		}
 	}
+}
+
+var yearInBrackets = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\d{4}\)`) })
+
+// writeFilm sets the video's new stem, and its new folder if a format gives one.
+func (n *namer) writeFilm(v *Wanted, hasVersions bool) {
+	f, folder := *v.Film, n.folderName
+	if n.Type == fact.Movies {
+		folder = path.Base(v.ToDir)
+	}
+	switch {
+	case n.FilmFormat != nil:
+		f.Title, f.Version, f.IDs = cmp.Or(v.title, f.Title), v.version, f.IDs.Or(n.IDs)
+		dir, stem, err := n.FilmFormat.Name(f, n.forFormat(v))
+		v.setStem(stem, err)
+		if dir != "" && n.Type == fact.Movies && !n.Anchored[v.Home] {
+			n.sendTo(v, dir+"/")
+		}
+	case f.Right && (v.Label == "" || f.Version != "") && !(v.Incoming && folderSaysMore(v)):
+		stem := v.Stem
+		if at := yearInBrackets().FindStringIndex(stem); v.Retitled && at != nil {
+			stem = n.retitled(stem, at[1], f.Title, f.Year)
+		}
+		v.setStem(n.Scheme.KeepFilm(stem, f, versionsFolder(folder, f, hasVersions), v.reserve()))
+	default:
+		f.Title, f.Version, f.IDs = cmp.Or(v.title, f.Title), v.version, medianame.ParseFolder(folder).IDs
+		stem, err := n.writing.FilmStem(f, v.reserve())
+		if folder = versionsFolder(folder, f, hasVersions); err == nil && folder != "" {
+			stem, err = n.writing.KeepFilm(stem, f, folder, v.reserve())
+		}
+		v.setStem(stem, err)
+	}
+}
+
+// versionsFolder returns the folder's name if a server may need the film's name to start
+// with it, and that name would still be right. Otherwise it returns "".
+func versionsFolder(name string, f medianame.Film, hasVersions bool) string {
+	if !hasVersions || f.Year == 0 {
+		return ""
+	}
+	folder := medianame.ParseFolder(name)
+	if _, ok := cutTitleAndYear(name, folder); !ok || folder.Release || folder.Year != f.Year || !medianame.SameTitle(folder.Title, f.Title) || strings.Contains(name, "{edition-") {
+		return ""
+	}
+	return name
 }

@@ -1,10 +1,14 @@
 // Package name is the third stage of a suggestion. It gives each identified video the
-// path that it should have. Of the disk it knows only which folders the scan found.
+// path that it should have. Of the disk it knows only what the scan found.
+//
+// A name that is right stays, unless a format rewrites it. Any other is written anew
+// from all that the parser kept of it, or the video is skipped.
 package name
 
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/folderkit/folderkit/smm/disk"
@@ -40,7 +44,8 @@ type Wanted struct {
 	ArtworkFrom   string // the folder whose artwork goes where the video goes, or ""
 	Skip          skip.Why
 
-	film medianame.Film // as it is to be written
+	version string // the label that tells it from other files of its episode or film
+	title   string // its film's as its folder spells it, or its episode's as all parts share it
 }
 
 // InPlace reports whether the video has its path already.
@@ -56,19 +61,41 @@ func (v *Wanted) skip(why skip.Why) {
 	}
 }
 
+func (v *Wanted) setStem(stem string, err error) {
+	v.ToStem = stem
+	if err != nil {
+		v.skip(skip.Unnameable.Because("it %v", err))
+	}
+}
+
+// reserve is the longest ending among the files that will have the video's stem.
+func (v *Wanted) reserve() (n int) {
+	for _, e := range v.Files {
+		n = max(n, len(path.Ext(e.Name)))
+	}
+	for _, s := range v.Sidecars {
+		n = max(n, len(s.Suffix))
+	}
+	for _, track := range v.Tracks {
+		n = max(n, len(track.Suffix))
+	}
+	return n
+}
+
 // A namer names the videos of one folder.
 type namer struct {
-	identify.Result
-	naming
+	*identify.Result
+	Options
 	tree       *scan.Tree
-	folderName string // that the media folder will have
+	writing    medianame.Scheme // for new names; never ""
+	folderName string           // that the media folder will have
 }
 
 // Paths returns the path that each video should have.
 func Paths(tree *scan.Tree, result identify.Result, o Options) Plan {
-	n := &namer{Result: result, naming: naming{scheme: o.Scheme}, tree: tree, folderName: filepath.Base(tree.Dir)}
-	if o.Scheme == "" {
-		n.naming = naming{scheme: shownScheme(tree), others: medianame.Schemes()}
+	n := &namer{Result: &result, Options: o, tree: tree, writing: o.Scheme, folderName: filepath.Base(tree.Dir)}
+	if n.writing == "" {
+		n.writing = n.shownScheme()
 	}
 	plan := Plan{FolderName: n.ownFolder(), Wanted: make([]Wanted, 0, len(result.Items))}
 	if o.RenameFolder && plan.FolderName != "" {
@@ -98,23 +125,25 @@ func Paths(tree *scan.Tree, result identify.Result, o Options) Plan {
 	return plan
 }
 
-// ownFolder returns the name that the media folder should have, or "".
-func (n *namer) ownFolder() string {
-	switch {
-	case n.Type != fact.TVShow && n.Type != fact.Movie, n.InDoubt:
-		return ""
-	case identify.IsHeap(n.Folder.Title) && n.Folder.Year == 0 && n.Given.Title == "":
-		return ""
-	case n.Season != fact.NoSeason && n.Type == fact.TVShow:
-		return n.scheme.SeasonFolder(n.Season)
+// shownScheme returns the scheme of the folder's name or, failing that, of most of the names in it.
+func (n *namer) shownScheme() medianame.Scheme {
+	if scheme := medianame.SchemeOf(n.tree.Dir); scheme != "" {
+		return scheme
 	}
-	f := medianame.Folder{Title: n.Title, Year: n.Year, IDs: n.IDs}
-	// A name holds one ID, and the one that it has is as good as any other.
-	if own := n.Folder.IDs; own != (medianame.IDs{}) && own.Or(n.IDs) == n.IDs {
-		f.IDs = own
+	votes := map[medianame.Scheme]int{}
+	for dir := range n.tree.Folders {
+		if strings.ContainsAny(dir, "[{") {
+			votes[medianame.SchemeOf(dir)]++
+		}
 	}
-	name, _ := n.folder(n.folderName, f)
-	return name
+	for _, it := range n.Items {
+		// Only in such names do the schemes differ.
+		e, f := it.Episode, it.Film
+		if e.Right && len(e.Episodes) > 1 || f.Right && (f.Edition != "" || f.OwnIDs != medianame.IDs{}) {
+			votes[medianame.SchemeOf(it.Name())]++
+		}
+	}
+	return slices.MaxFunc(medianame.Schemes(), func(a, b medianame.Scheme) int { return votes[a] - votes[b] })
 }
 
 // sendTo sets a video's new folder, spelled as the disk has it if it exists.
@@ -122,35 +151,20 @@ func (n *namer) sendTo(v *Wanted, dir string) {
 	var usable bool
 	v.ToDir, usable = n.tree.Place(dir)
 	if !usable {
-		v.skip(skip.NameTaken.Because("it belongs in %s, which is taken by something other than a folder that can be read", disk.Quote(strings.TrimSuffix(dir, "/"))))
+		v.skip(skip.NameTaken.Because("it belongs in %s, which is excluded, or taken by something other than a folder that can be read", disk.Quote(strings.TrimSuffix(dir, "/"))))
 	}
 }
 
-// name sets the video's new stem, or says why it cannot have one.
-func (v *Wanted) name(n naming, write func(s medianame.Scheme, reserve int) (string, error)) {
-	reserve := v.reserve()
-	fitted := func(s medianame.Scheme) (string, error) { return write(s, reserve) }
-	var err error
-	v.ToStem, err = n.choose(v.Stem, fitted)
-	// Loose tracks need room only if the video moves, since otherwise they stay.
-	if v.Tracks != nil && !v.InPlace() {
-		for _, track := range v.Tracks {
-			reserve = max(reserve, len(track.Suffix))
-		}
-		v.ToStem, err = n.choose(v.Stem, fitted)
-	}
+// forFormat returns what a format needs to know of a video's file.
+func (n *namer) forFormat(v *Wanted) medianame.Video {
+	return medianame.Video{Path: filepath.ToSlash(n.tree.Abs(v.Path())), Reserve: v.reserve(), Scheme: n.writing, ShowIDs: n.IDs}
+}
+
+// retitled returns a right name with another title and year in place of its first end bytes.
+func (n *namer) retitled(stem string, end int, title string, year int) string {
+	start, err := n.writing.FolderName(medianame.Folder{Title: title, Year: year})
 	if err != nil {
-		v.skip(skip.Unnameable.Because("it %v", err))
+		return stem
 	}
-}
-
-// reserve is the longest ending among the video's files and sidecars.
-func (v *Wanted) reserve() (n int) {
-	for _, e := range v.Files {
-		n = max(n, len(path.Ext(e.Name)))
-	}
-	for _, s := range v.Sidecars {
-		n = max(n, len(s.Suffix))
-	}
-	return n
+	return start + stem[end:]
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -71,9 +72,10 @@ var (
 // group's text art with a link somewhere in it.
 func parseNFO(data []byte) (n NFO) {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(declaredEncoding(data).NewDecoder()), data)
-	d := xml.NewDecoder(bytes.NewReader(text))
-	d.Strict, d.Entity = false, xml.HTMLEntity
-	d.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	raw := xml.NewDecoder(bytes.NewReader(text))
+	raw.Strict, raw.Entity = false, xml.HTMLEntity
+	raw.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	d := xml.NewTokenDecoder(&shallowTokens{from: raw})
 	// Links inside the XML lead to actors and to other films, so only those after it count.
 	rest := text
 	for {
@@ -98,10 +100,36 @@ func parseNFO(data []byte) (n NFO) {
 			n.Episodes = nil
 			return n
 		}
-		rest = text[d.InputOffset():]
+		rest = text[raw.InputOffset():]
 	}
 	n.IDs = n.IDs.Or(linkedIDs(rest))
+	slices.SortStableFunc(n.Episodes, fact.ByNumber)
 	return n
+}
+
+// maxNesting is deeper than any .nfo goes. Each tag that is left open costs memory.
+const maxNesting = 100
+
+var errTooDeep = errors.New("too many tags are open")
+
+// shallowTokens ends a document that nests too deeply.
+type shallowTokens struct {
+	from  *xml.Decoder
+	depth int
+}
+
+func (s *shallowTokens) Token() (xml.Token, error) {
+	token, err := s.from.Token()
+	switch token.(type) {
+	case xml.StartElement:
+		s.depth++
+	case xml.EndElement:
+		s.depth--
+	}
+	if s.depth > maxNesting {
+		return nil, errTooDeep
+	}
+	return token, err
 }
 
 func declaredEncoding(data []byte) encoding.Encoding {

@@ -20,7 +20,8 @@ const maxDepth = 256
 type reader struct {
 	*Tree
 	exclude func(rel string) bool
-	nfos    map[string]*NFO // to be read, by path
+	nfos    map[string]*NFO           // to be read, by path
+	kinds   map[string]medianame.Kind // of the folders whose videos are no episodes or films
 }
 
 // Read lists every folder below dir, which is resolved, and reads the .nfo files. It asks
@@ -32,7 +33,7 @@ func Read(ctx context.Context, view *disk.View, dir string, exclude func(rel str
 	if _, err := view.Entries(dir); err != nil {
 		return nil, err
 	}
-	r := reader{Tree: Empty(view, dir), exclude: exclude, nfos: map[string]*NFO{}}
+	r := reader{Tree: Empty(view, dir), exclude: exclude, nfos: map[string]*NFO{}, kinds: map[string]medianame.Kind{}}
 	// A level at a time, so that the waits for a slow disk overlap.
 	for level, depth := []string{""}, 0; len(level) > 0; depth++ {
 		dirs := make([]string, len(level))
@@ -68,10 +69,13 @@ func (r *reader) addFolder(dir string, entries []disk.Entry) (subfolders []strin
 	slices.SortFunc(entries, func(a, b disk.Entry) int { return strings.Compare(a.Name, b.Name) })
 	r.Folders[dir] = &Folder{Entries: entries, NFO: noNFO}
 
+	// Some programs write to the final name of a video or a folder, and keep their notes beside it.
 	downloading := map[string]bool{}
 	for _, e := range entries {
-		if isUnfinishedVideo(e.Name) {
-			downloading[disk.Stem(disk.Stem(e.Name))] = true
+		if target, ok := medianame.CutUnfinished(e.Name); ok && medianame.IsVideo(target) {
+			downloading[disk.Stem(target)] = true
+		} else if ok {
+			r.kinds[dir+target+"/"] = medianame.Unfinished
 		}
 	}
 	byStem := map[string]*Video{}
@@ -106,7 +110,9 @@ func (r *reader) addFolder(dir string, entries []disk.Entry) (subfolders []strin
 }
 
 func (r *reader) isEntered(dir, name string) bool {
-	if medianame.Classify(name+"/") == medianame.Litter {
+	sub := dir + name + "/"
+	r.kinds[sub] = max(r.kinds[sub], r.kinds[dir], medianame.Classify(name+"/"))
+	if r.kinds[sub] == medianame.Litter {
 		return false
 	}
 	if r.excluded(dir, name) {
@@ -130,9 +136,9 @@ func (r *reader) isRegularVideo(dir, name string, downloading map[string]bool) b
 	if !medianame.IsVideo(name) && !isUnfinishedVideo(name) {
 		return false
 	}
-	kind := medianame.Classify(dir + name)
+	kind := max(r.kinds[dir], medianame.Classify(name))
 	if kind == medianame.Regular && downloading[disk.Stem(name)] {
-		kind = medianame.Unfinished // some programs write to the final name, and keep their notes beside it
+		kind = medianame.Unfinished
 	}
 	switch {
 	case kind == medianame.Litter:
@@ -201,14 +207,15 @@ func (r *reader) addOther(dir string, e disk.Entry) {
 		if name != "tvshow.nfo" {
 			folder.Artwork = append(folder.Artwork, e)
 		}
-	case ".srt", ".ass", ".ssa", ".sub", ".idx", ".sup", ".vtt":
-		r.Tracks = append(r.Tracks, File{dir, e})
 	case ".mp3", ".flac", ".m4a", ".m4b", ".aac", ".ogg", ".opus", ".wav", ".wma", ".aif", ".aiff", ".ape", ".wv", ".dsf":
 		if disk.Stem(name) == "theme" {
 			folder.Artwork = append(folder.Artwork, e)
-		} else {
-			r.Songs = append(r.Songs, dir+e.Name)
+			return
 		}
+		r.Songs = append(r.Songs, dir+e.Name)
+	}
+	if (medianame.IsSubtitle(name) || medianame.IsAudioTrack(name)) && r.kinds[dir] == medianame.Regular {
+		r.Tracks = append(r.Tracks, File{dir, e})
 	}
 }
 

@@ -27,7 +27,7 @@ type Tree struct {
 
 	Videos []*Video    // those that may be episodes or films
 	Passed []skip.File // the other videos, and the folders that were not entered
-	Tracks []File      // subtitles that are no sidecars
+	Tracks []File      // subtitles and possible sound tracks that are no sidecars
 	Songs  []string
 	Links  []string // absolute
 }

@@ -1,25 +1,28 @@
 package settle
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/internal/identify"
 	"github.com/folderkit/folderkit/smm/internal/name"
+	"github.com/folderkit/folderkit/smm/internal/scan"
 	"github.com/folderkit/folderkit/smm/internal/skip"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
 // collect adds the decided moves to out, with what they take along and leave behind.
 func (s *settlement) collect(moves []move, plan name.Plan, out *Outcome) {
-	beside := map[string][]disk.Entry{} // strays that lie among videos count as their folder's
+	beside := map[string][]disk.Entry{} // strays that lie among videos go with their folder's artwork
 	for _, stray := range plan.Strays {
 		if stray.Home == stray.Dir {
 			beside[stray.Dir] = append(beside[stray.Dir], stray.Entry)
 		}
 	}
 	left, carried := map[string]bool{}, map[string]bool{}
+	out.Renames = make([]Rename, 0, len(moves))
 	for i := range moves {
 		m := &moves[i]
 		if !m.refusal.None() {
@@ -27,26 +30,25 @@ func (s *settlement) collect(moves []move, plan name.Plan, out *Outcome) {
 			continue
 		}
 		for i, st := range m.steps {
-			if i < len(m.Files)+len(m.Tracks) {
+			switch {
+			case st.From == st.To: // a track that has the new name already
+			case i < len(m.Files)+len(m.Tracks):
 				out.Renames = append(out.Renames, st.Rename)
-			} else {
+			default:
 				out.Sidecars = append(out.Sidecars, st.Rename)
 			}
 		}
-		if m.ToDir != m.Dir {
-			left[m.Dir] = true
+		if m.ToDir == m.Dir || m.Incoming {
+			continue
 		}
-		if from := m.ArtworkFrom; from != "" && from != m.ToDir && m.Dir != m.ToDir && !carried[from] {
+		left[m.Dir] = true
+		if from := m.ArtworkFrom; from != "" && from != m.ToDir && !carried[from] {
 			carried[from] = true
 			out.Renames = append(out.Renames, s.carry(m, slices.Concat(s.tree.Folders[from].Artwork, beside[from]))...)
 		}
 	}
-	for _, stray := range plan.Strays {
-		if stray.Home != stray.Dir && left[stray.Home] {
-			why := skip.LeftBehind.Because("nothing shows which video this subtitle is for; give it that video's name")
-			out.Skipped = append(out.Skipped, skip.File{Path: stray.Path(), Why: why})
-		}
-	}
+	out.Skipped = append(out.Skipped, s.leftBehind(plan.Strays, left)...)
+	out.Leftovers = s.leftovers(moves, left)
 }
 
 // carry returns the renames that take the pictures and .nfo files of a video's old
@@ -57,12 +59,70 @@ func (s *settlement) carry(m *move, artwork []disk.Entry) (renames []Rename) {
 		key := nameKey(st.To)
 		// What is named after a video that has gone is not the folder's.
 		named := medianame.ParseEpisode(e.Name, "")
-		orphan := identify.IsNumbered(named) || named.Date != "" || disk.Fold(e.Name) == disk.Fold(m.ToStem+".nfo")
+		orphan := identify.IsNumbered(&named) || named.Date != "" || disk.Fold(e.Name) == disk.Fold(m.ToStem+".nfo")
 		first, _, _ := strings.Cut(e.Name, "/") // "extrafanart" is not merged with one that is there
 		if s.wanted[key] == nil && s.present[nameKey(m.ToDir+first)] == nil && !orphan && s.checkStep(st, false).None() {
-			s.wanted[key] = m
+			s.wanted[key], s.leaving[st.From] = m, m
 			renames = append(renames, st.Rename)
 		}
 	}
 	return renames
+}
+
+// goes reports whether the file at a path is renamed.
+func (s *settlement) goes(path string) bool {
+	m := s.leaving[path]
+	return m != nil && m.refusal.None()
+}
+
+// leftBehind reports the tracks that stay while a video moves which they may belong to.
+func (s *settlement) leftBehind(strays []identify.Stray, left map[string]bool) (skips []skip.File) {
+	for _, stray := range strays {
+		losesRival := slices.ContainsFunc(stray.Rivals, func(it *identify.Item) bool { return s.goes(it.Path()) })
+		losesFolder := left[stray.Home] && (stray.Nameless || stray.Home != stray.Dir)
+		if (losesRival || losesFolder) && !s.goes(stray.Path()) {
+			why := skip.LeftBehind.Because("nothing shows which video this subtitle or sound track is for; give it that video's name")
+			skips = append(skips, skip.File{Path: stray.Path(), Why: why})
+		}
+	}
+	return skips
+}
+
+// leftovers returns the topmost folders that lose all their videos and keep other files.
+func (s *settlement) leftovers(moves []move, left map[string]bool) []string {
+	if len(left) == 0 || len(left) == 1 && left[""] {
+		return nil
+	}
+	inUse, emptied := map[string]bool{}, map[string]bool{}
+	mark := func(set map[string]bool, dir string) {
+		for dir := range scan.Upward(dir) {
+			set[dir] = true
+		}
+	}
+	for _, v := range s.tree.Videos {
+		if !inUse[v.Dir] && !s.goes(v.Path()) {
+			mark(inUse, v.Dir)
+		}
+	}
+	for i := range moves {
+		if m := &moves[i]; m.refusal.None() && !inUse[m.ToDir] {
+			mark(inUse, m.ToDir)
+		}
+	}
+	for dir := range left {
+		mark(emptied, dir)
+	}
+	leftovers := map[string]bool{}
+	for dir, folder := range s.tree.Folders {
+		var top string
+		for above := range scan.Upward(dir) {
+			if emptied[above] && !inUse[above] && !s.tree.Folders[above].HasExtras {
+				top = above
+			}
+		}
+		if top != "" && slices.ContainsFunc(folder.Entries, func(e disk.Entry) bool { return e.Kind != disk.Folder && !s.goes(dir+e.Name) }) {
+			leftovers[strings.TrimSuffix(top, "/")] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(leftovers))
 }

@@ -1,0 +1,230 @@
+package identify
+
+import (
+	"slices"
+	"time"
+
+	"github.com/folderkit/folderkit/smm/internal/scan"
+	"github.com/folderkit/folderkit/smm/internal/skip"
+)
+
+// The bounds within which numbers are believed.
+const (
+	longestFirst = 10 // the highest number at which a season's files may start unexplained
+	longestGap   = 3  // how far past the last episode the next may be
+	longestCoded = 70 // the highest episode in a code such as 124
+	longestPause = 8 * 7 * 24 * time.Hour
+)
+
+// A numbering is what is known while one folder's groups are read.
+type numbering struct {
+	tree        *scan.Tree
+	list        episodeList
+	known       seasons
+	firstSeason *group
+}
+
+// inSeason reads numbers as those of one season, after so many of earlier seasons.
+func inSeason(season, earlier int) reading {
+	return func(number int) (int, int, bool) { return season, number - earlier, true }
+}
+
+// asCode reads 102 as season 1, episode 2.
+func asCode(number int) (season, episode int, ok bool) { return number / 100, number % 100, true }
+
+// couldBeCodes reports whether nothing in the group is under 100, ends in 00 or is called an episode.
+func (g *group) couldBeCodes() bool {
+	return !slices.ContainsFunc(g.videos, func(it *Item) bool {
+		_, episodes, ok := it.Episode.Bare.Coded()
+		return !ok || episodes[len(episodes)-1] > longestCoded
+	})
+}
+
+// isFansubStyle reports whether a name is of a style whose numbers count from the show's start.
+func (g *group) isFansubStyle() bool {
+	return slices.ContainsFunc(g.videos, func(it *Item) bool { return it.Episode.Absolute && it.Episode.Unsure == "" })
+}
+
+// asHundreds reads codes if the season's folder agrees, or two hundreds each start at 01.
+// It goes before a list of episodes, which would take 101 for the hundred-and-first.
+func (n *numbering) asHundreds(g *group) reading {
+	if !g.couldBeCodes() {
+		return nil
+	}
+	starts := 0
+	for i, number := range g.numbers {
+		if number%100 == 1 && (i == 0 || g.numbers[i-1] != number) {
+			starts++
+		}
+	}
+	folderAgrees := g.hasSeason && g.lowest()/100 == g.season && g.highest()/100 == g.season
+	if folderAgrees || starts >= 2 {
+		return asCode
+	}
+	return nil
+}
+
+// read returns the group's reading, and why those of its videos are skipped that it does not place.
+func (n *numbering) read(g *group) (reading, skip.Why) {
+	switch {
+	case g.hasSeason && g.season == 0:
+		return inSeason(0, 0), skip.Why{}
+	case g.section > 1 && !n.followsOn(g):
+		return nil, skip.Ambiguous.Because("its number may count from the start of its part, volume or disc; put the season and episode in its name")
+	case g.hasSeason:
+		return n.readInSeason(g)
+	}
+	return n.readWithNoSeason(g)
+}
+
+// followsOn reports whether a later part's numbers go on where the files before it end.
+func (n *numbering) followsOn(g *group) bool {
+	season := g.season
+	if !g.hasSeason {
+		season = n.known.latest()
+	}
+	end := n.known.end(season)
+	return end > 0 && (g.lowest() == end+1 || g.lowest() == n.before(season)+end+1)
+}
+
+// before returns how many episodes the earlier seasons have, or 0 if one of them is not known.
+func (n *numbering) before(season int) (count int) {
+	for earlier := 1; earlier < season; earlier++ {
+		length := max(n.list.counting.length(earlier), n.known.end(earlier))
+		if length == 0 {
+			return 0
+		}
+		count += length
+	}
+	return count
+}
+
+// byList places numbers that count from the show's start.
+func (n *numbering) byList(number int) (season, episode int, ok bool) {
+	if number < 1 || number > len(n.list.counted) {
+		return 0, 0, false
+	}
+	e := n.list.counted[number-1]
+	return e.Season, e.Episode, true
+}
+
+func (n *numbering) pastList() skip.Why {
+	return skip.NoSeason.Because("the list has %d episodes from season 1 on, so it does not say which season this one is in", len(n.list.counted)).With(skip.GiveSeasons)
+}
+
+func needsSeasons(g *group) skip.Why {
+	return skip.NoSeason.Because("its number seems to count from the show's start, and nothing says which season episode %d is in", g.lowest()).With(skip.GiveSeasons)
+}
+
+// readInSeason reads numbers in a season's folder: as they stand, or as going on from the earlier seasons.
+func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
+	earlier, length, end := n.before(g.season), n.list.counting.length(g.season), n.known.end(g.season)
+	counted := g.lowest() - earlier // the first episode, if the count goes on
+	canCountOn := earlier >= longestFirst && counted > 0 && (length == 0 || g.highest()-earlier <= length)
+	isPastSeason := length > 0 && g.highest() > length
+	isNext := func(episode int) bool { return end > 0 && end < episode && episode <= end+longestGap }
+	startsLow := g.lowest() <= longestFirst || end > 0 && n.known[g.season].first <= longestFirst
+	_, _, isListed := n.byList(g.lowest())
+	switch {
+	case canCountOn && (counted == 1 && end == 0 || isNext(counted)):
+		return inSeason(g.season, earlier), skip.Why{}
+	case isPastSeason && counted > 0 && earlier > 0 && g.highest()-earlier <= length: // only the count fits the list
+		return inSeason(g.season, earlier), skip.Why{}
+	case isPastSeason && isListed && g.season == 1 && (n.list.asked || g.highest() >= 100): // the whole show lies in "Season 1"
+		return n.byList, n.pastList()
+	case g.highest() >= 100 && g.highest() > length:
+		return nil, needsSeasons(g)
+	case g.season == 1, g.lowest() <= longestFirst, isNext(g.lowest()) && startsLow:
+		return inSeason(g.season, 0), skip.Why{}
+	case !canCountOn && (startsLow || length > 0 && !isPastSeason):
+		return inSeason(g.season, 0), skip.Why{}
+	case length > 0:
+		return nil, skip.Ambiguous.Because("number %d may count from the start of season %d or of the show; put the season and episode in its name", g.lowest(), g.season)
+	}
+	return nil, skip.NoSeason.Because("season %d would start at episode %d, so its number may count from the show's start", g.season, g.lowest()).With(skip.GiveSeasons)
+}
+
+func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
+	if g.couldBeCodes() && !g.isFansubStyle() {
+		return n.readPossibleCodes(g)
+	}
+	latest := n.known.latest()
+	isNext := n.isNext(g, latest)
+	season, episode, isListed := n.byList(max(g.lowest(), 1))
+	isTaken := isListed && n.known[season] != nil && n.known[season].has[episode]
+	switch {
+	case isListed && !(isTaken && isNext) && !n.mayBeOfLaterSeason(g, isTaken):
+		return n.byList, n.pastList()
+	case isNext:
+		return inSeason(latest, 0), skip.Why{}
+	case g == n.firstSeason && g.digits <= 2, n.isMiniseries(g):
+		return inSeason(1, 0), skip.Why{}
+	case g.lowest() <= longestFirst && g.highest() < 100 && g.digits <= 2, isListed:
+		return nil, skip.NoSeason.Because("nothing says which season episode %d is in; put it in a season's folder", g.lowest())
+	case len(n.list.counted) > 0:
+		return nil, n.pastList()
+	}
+	return nil, needsSeasons(g)
+}
+
+// mayBeOfLaterSeason reports whether numbers that the list would put in one season could as
+// well be those of a later one, whose count starts again.
+func (n *numbering) mayBeOfLaterSeason(g *group, isTaken bool) bool {
+	longest := 0
+	for season := 2; n.list.counting.length(season) > 0; season++ {
+		longest = max(longest, n.list.counting.length(season))
+	}
+	saysCounted := g.isFansubStyle() || g == n.firstSeason
+	return g.highest() <= longest && g.digits <= 2 && (isTaken || !saysCounted)
+}
+
+// readPossibleCodes reads numbers such as 101 and 102 where nothing in the folder shows them to be codes.
+func (n *numbering) readPossibleCodes(g *group) (reading, skip.Why) {
+	areListedCodes, areNextCodes := true, true
+	for _, number := range g.numbers {
+		season, episode, _ := asCode(number)
+		_, isListed := n.list.counting.find(season, episode)
+		areListedCodes = areListedCodes && isListed
+		areNextCodes = areNextCodes && n.known[season] != nil && !n.known[season].has[episode]
+	}
+	season, episode, _ := asCode(g.lowest())
+	_, _, isCounted := n.byList(g.lowest())
+	switch {
+	case isCounted && (n.list.asked || !areListedCodes):
+		return n.byList, n.pastList()
+	case !isCounted && areListedCodes, !isCounted && areNextCodes && episode <= n.known.end(season)+longestGap:
+		return asCode, skip.Why{}
+	}
+	return nil, skip.Ambiguous.Because(`%d may be season %d, episode %d, and then belongs in a folder "Season %d"; or it counts from the show's start`,
+		g.lowest(), season, episode, season).With(skip.GiveSeasons)
+}
+
+// isNext reports whether the numbers go on from the show's last episode, as this week's does.
+func (n *numbering) isNext(g *group, latest int) bool {
+	if latest == 0 || g.highest() >= 100 {
+		return false
+	}
+	if length := n.list.counting.length(latest); length > 0 && g.highest() > length {
+		return false
+	}
+	last := n.known[latest]
+	previous := last.last
+	for _, number := range g.numbers {
+		if number <= last.last || number > previous+longestGap {
+			return false
+		}
+		previous = number
+	}
+	// After a longer pause it may as well be a new season's.
+	first := slices.MinFunc(g.videos, func(a, b *Item) int { return a.Episode.Bare.Numbers[0] - b.Episode.Bare.Numbers[0] })
+	return g.section > 1 || n.tree.ModTime(first.Path()).Sub(n.tree.ModTime(last.lastVideo.Path())).Abs() < longestPause
+}
+
+// isMiniseries reports whether the names are numbered as those of a show of one season
+// are, such as "2 of 6", and the folder does not say otherwise.
+func (n *numbering) isMiniseries(g *group) bool {
+	return n.known.latest() <= 1 && !slices.ContainsFunc(g.videos, func(it *Item) bool {
+		e := it.Episode
+		return !e.HasSeason || e.Season != 1 || n.known[1] != nil && n.known[1].has[e.Bare.Numbers[0]]
+	})
+}
