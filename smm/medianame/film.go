@@ -184,7 +184,7 @@ func (n *name) holdsEpisode() bool {
 	if m := cross(n, clues{}); m.found() && n.at(m.end-1).digits > 1 { // "2x10", but not the title "10x10"
 		return m.start > n.first || n.at(m.end-1).padded() || n.at(m.end).dashed()
 	}
-	if m := airDate(n, clues{}); m.date != "" && year < m.start { // "Live 1985-07-13 (2004)" is a film
+	if m := airDate(n, clues{}); m.found() && year < m.end && n.isAirDate(m) { // "Live 1985-07-13 (2004)" is a film
 		return true
 	}
 	if m := episodeByWord(n, clues{}); len(m.episodes) > 0 && m.start > n.first { // "Episode 4" may be in a title
@@ -196,6 +196,18 @@ func (n *name) holdsEpisode() bool {
 	}
 	number := n.at(year + 1) // "Tide (2011) 12"
 	return year > 0 && number.digits > 1 && n.standsAlone(year+1)
+}
+
+// isAirDate tells a date from the end of a film's title and its year.
+func (n *name) isAirDate(m match) bool {
+	first, second, last := n.at(m.start), n.at(m.start+1), n.at(m.end-1)
+	switch {
+	case !last.year():
+		return m.date != "" // "2020-01-31", but not the title "11-11-11"
+	case m.start == n.first, last.opens(), n.at(m.start - 1).is(binder): // "22 July 2018", "The 4th of July 1989"
+		return false
+	}
+	return first.digits+second.digits != 3 || !second.number() // not "Tide 9-11 2004"
 }
 
 // standsAlone reports whether token i is a bare number that ends a field and is in no bracket.

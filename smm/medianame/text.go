@@ -70,6 +70,9 @@ func (n *name) trail(end int) string {
 	if last.gap == "." && len(last.text) == 1 {
 		return trail
 	}
+	if utf8.RuneCountInString(last.text) > 3 { // "Маяк. 1 сезон", but not "Tide Jr. S01E01"
+		return strings.TrimRight(trail, ". ")
+	}
 	return strings.TrimSuffix(trail, ".")
 }
 
