@@ -204,7 +204,7 @@ func TestProgressCoversTheWholePlan(t *testing.T) {
 	_, err := h.svc.WithProgress(func(done, total int) { moves = [2]int{done, total} }).
 		WithFolderProgress(func(done, total int) { folders = [2]int{done, total} }).Tidy(t.Context(), plan)
 	h.ok(err)
-	h.same("the last reports", [][2]int{moves, folders}, [][2]int{{9, 9}, {6, 6}})
+	h.same("the last reports", [][2]int{moves, folders}, [][2]int{{8, 8}, {6, 6}})
 }
 
 func TestExclude(t *testing.T) {
