@@ -58,6 +58,8 @@ func (tn *turn) newRun(t Task, plan Plan) *run {
 	return r
 }
 
+func (r *run) isRecovery() bool { return r.tries == nil }
+
 // run carries out a plan that has no conflicts.
 func (tn *turn) run(t Task, p *planner) (Task, error) {
 	if err := tn.begin(tn.ctx); err != nil {
@@ -213,7 +215,7 @@ func (r *run) placeOne(i int) (err error) {
 // destination all the same.
 func (r *run) movedByAnother(m Move) bool {
 	// A recovery cannot know, and nor can a run whose file may look like the one it follows.
-	if _, follows := r.byOldName()[m.To]; follows || r.tries == nil {
+	if _, follows := r.byOldName()[m.To]; follows || r.isRecovery() {
 		return false
 	}
 	if _, home, err := r.statFile(m, m.From); home || err != nil {

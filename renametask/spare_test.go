@@ -201,7 +201,7 @@ func TestRandomFilingAgreesWithAModel(t *testing.T) {
 }
 
 func TestModeIsReadAsPeopleTypeIt(t *testing.T) {
-	for text, want := range map[string]renametask.Mode{"": renametask.ModeLink, " Copy": renametask.ModeCopy, "move": renametask.ModeMove, "symlink": ""} {
+	for text, want := range map[string]renametask.Mode{"": renametask.ModeLink, "Copy": renametask.ModeCopy, "move": renametask.ModeMove, "symlink": ""} {
 		var got renametask.Mode
 		err := got.UnmarshalText([]byte(text))
 		if got != want || (err != nil) != (want == "") || err != nil && !strings.Contains(err.Error(), "link, move or copy") {

@@ -6,7 +6,9 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -43,6 +45,7 @@ func TestWriteNewFixture(t *testing.T) {
 		must(t, err)
 		return task.ID
 	}
+	addFilingTask(t, svc, disk)
 	addTasksInOtherStates(t, svc, disk, begin)
 	must(t, svc.Cancel(ctx, begin("/tv/Show", smm.Rename{From: "old/2.mkv", To: "never.mkv"})))
 	_, err := svc.End(ctx, begin("/tv/Show", smm.Rename{From: "caf\xe9.mkv", To: "S1/x.mkv"}, smm.Rename{From: "old/2.mkv", To: "S2/y.mkv"}))
@@ -105,7 +108,10 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 				t.Errorf("ending the recovered task: %+v, %v", swap, err)
 			}
 			if fixture != filepath.FromSlash("testdata/format1.db") { // which has only those four
-				checkTasksInOtherStates(t, svc, disk, tasks[4:])
+				checkTasksInOtherStates(t, svc, disk, tasks[4:7])
+			}
+			if !strings.Contains(fixture, "format1") {
+				checkFilingTask(t, svc, disk, tasks[7])
 			}
 		})
 	}
@@ -160,5 +166,32 @@ func checkTasksInOtherStates(t *testing.T, svc *renametask.Service, disk *smmtes
 	}
 	if diff := cmp.Diff(stuckTree, disk.Tree("/tv/Stuck")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+const download, filed = "/tv/dl/Ebb.S01E01.mkv", "/tv/Shows/Ebb/Season 01/Ebb - S01E01.mkv"
+
+func writeDownload(disk *smmtest.Mem, paths ...string) {
+	for _, path := range paths {
+		disk.WriteFile(path, "video")
+		disk.SetModTime(path, time.Unix(1000, 1))
+	}
+}
+
+func addFilingTask(t *testing.T, svc *renametask.Service, disk *smmtest.Mem) {
+	writeDownload(disk, download)
+	disk.MkdirAll("/tv/Shows")
+	plan, err := svc.PlanFiling(t.Context(), []string{"/tv/dl"}, renametask.FilingOptions{FilingOptions: smm.FilingOptions{TV: "/tv/Shows"}, Mode: renametask.ModeCopy})
+	must(t, err)
+	_, err = svc.File(t.Context(), plan)
+	must(t, err)
+}
+
+func checkFilingTask(t *testing.T, svc *renametask.Service, disk *smmtest.Mem, task renametask.Task) {
+	writeDownload(disk, download, filed)
+	_, err := svc.Undo(t.Context(), task.ID, renametask.UndoOptions{})
+	must(t, err)
+	if len(disk.Tree("/tv/Shows")) != 0 || len(disk.Tree("/tv/dl")) != 1 {
+		t.Errorf("undoing the copy left %v", disk.Tree("/tv"))
 	}
 }
