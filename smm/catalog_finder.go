@@ -41,6 +41,9 @@ func NewShowFinder(catalog Catalog, cache CatalogCache) *ShowFinder {
 	return &ShowFinder{catalog: catalog, cache: cache, asking: make(chan struct{}, 1)}
 }
 
+// Credit returns the catalogue's credit, to show beside its data.
+func (f *ShowFinder) Credit() string { return f.catalog.Credit() }
+
 // A ShowQuery is what is known of a show.
 type ShowQuery struct {
 	Title   string // may end in a country, as "Harbour Lights (UK)" does
@@ -67,7 +70,7 @@ type ShowLookup struct {
 // alias whose year and country agree.
 func (f *ShowFinder) Find(ctx context.Context, q ShowQuery) ShowLookup {
 	l := &lookup{ShowFinder: f, ctx: ctx}
-	found := ShowLookup{Credit: f.catalog.Credit()}
+	found := ShowLookup{Credit: f.Credit()}
 	found.Show, found.Candidates = l.match(q)
 	if found.Show != nil {
 		found.Episodes = l.episodes(*found.Show, q.Files)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/folderkit/folderkit/smm/medianame"
 )
@@ -106,7 +105,10 @@ type wanted struct {
 }
 
 func newWanted(q ShowQuery, typed string) wanted {
-	title, country := cutShowCountry(typed)
+	title, country := medianame.CutCountry(typed)
+	if country == "UK" {
+		country = "GB"
+	}
 	ids := q.IDs
 	ids.TVMaze = "" // unknown to the catalogue, or there would be no search
 	return wanted{title: title, typed: typed, country: country, year: q.Year, ids: ids}
@@ -118,7 +120,7 @@ func (w wanted) isTitle(title string) bool {
 }
 
 func (w wanted) hasTitle(show CatalogShow) bool {
-	plain, _ := cutShowCountry(show.Title)
+	plain, _ := medianame.CutCountry(show.Title)
 	return w.isTitle(show.Title) || w.isTitle(plain)
 }
 
@@ -150,14 +152,4 @@ func compareIDs(a, b IDs) (same, differ bool) {
 
 func filter(shows []CatalogShow, keep func(CatalogShow) bool) []CatalogShow {
 	return slices.DeleteFunc(slices.Clone(shows), func(show CatalogShow) bool { return !keep(show) })
-}
-
-// cutShowCountry parts "Harbour Lights (UK)" into its title and "GB".
-func cutShowCountry(typed string) (title, country string) {
-	for written, code := range map[string]string{"US": "US", "UK": "GB", "AU": "AU", "NZ": "NZ", "CA": "CA"} {
-		if title, ok := strings.CutSuffix(typed, " ("+written+")"); ok {
-			return title, code
-		}
-	}
-	return typed, ""
 }
