@@ -32,6 +32,7 @@ type bench struct {
 
 	title    string
 	dir      string
+	env      []string // added for the programs
 	cleanups []func()
 }
 
@@ -58,7 +59,8 @@ func (b bench) do(j job) (err error) {
 	return nil
 }
 
-func (b *bench) cleanup(f func()) { b.cleanups = append(b.cleanups, f) }
+// Cleanup is named as in package testing, for the stand-ins that ask for it.
+func (b *bench) Cleanup(f func()) { b.cleanups = append(b.cleanups, f) }
 
 // tempDir returns a new folder that lasts until the job ends.
 func (b *bench) tempDir() string { return get(os.MkdirTemp(b.dir, "")) }

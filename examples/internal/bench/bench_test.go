@@ -100,7 +100,7 @@ func TestIdleProgramsAreCaught(t *testing.T) {
 					t.Errorf("%s: got %v, want %v", j.title, err, errNotDone)
 				}
 			}
-			if rows := slices.Concat(b.report.sideBySide, b.report.growth); len(rows) > 0 {
+			if rows := slices.Concat(b.report.cost, b.report.amounts, b.report.sideBySide, b.report.growth); len(rows) > 0 {
 				t.Errorf("figures for work that was not done: %v", rows)
 			}
 		})
@@ -166,13 +166,17 @@ func TestVerdicts(t *testing.T) {
 	b.report.addGrowth("", time.Second, 12*time.Second, linear)
 	b.report.addGrowth("", time.Second, 90*time.Second, linear)
 	b.report.addGrowth("", time.Second, 9*time.Second, constant)
+	for _, ours := range []time.Duration{7, 5, 4} {
+		b.compareCost(ours*time.Second, "floor", time.Second, target{6, 4})
+	}
 	var got []string
-	for _, row := range slices.Concat(b.report.sideBySide, b.report.growth) {
+	for _, row := range slices.Concat(b.report.sideBySide, b.report.growth, b.report.cost) {
 		got = append(got, row[len(row)-1])
 	}
 	want := []string{
 		"skipped: not available", "**missed**", "met, short of the aim", "met",
 		"met", "**outgrows its work**", "**outgrows its work**",
+		"**missed**", "met, short of the aim", "met",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("verdicts (-want +got):\n%s", diff)

@@ -32,6 +32,7 @@ type params struct {
 	TaskID          string   `json:"taskId,omitempty"`
 	From            string   `json:"from,omitempty"`
 	To              string   `json:"to,omitempty"`
+	TVFolder        string   `json:"tvFolder,omitempty"`
 	Renames         []rename `json:"renames,omitempty"`
 	Limit           int      `json:"limit,omitempty"`
 	After           string   `json:"after,omitempty"`
@@ -79,7 +80,7 @@ func (b *bench) connect(program string, args ...string) *client {
 		defer time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
 		_ = cmd.Wait() // its work has been checked already
 	})
-	b.cleanup(c.stop)
+	b.Cleanup(c.stop)
 	launch := time.Since(start)
 	c.startup = launch + c.exchange(hello).took
 	get(io.WriteString(c.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"))

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -50,11 +49,7 @@ func tidyPreview(b *bench, n int) contestant {
 	return func() time.Duration {
 		out, took := b.tidy(t, n)
 		t.expectUnchanged("smmctl tidy")
-		for _, r := range videos {
-			var found bool
-			_, out, found = strings.Cut(out, path.Base(r.To))
-			expect(found, "smmctl tidy did not propose %q", r.To)
-		}
+		expectProposed(out, videos)
 		return took
 	}
 }

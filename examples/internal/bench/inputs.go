@@ -133,9 +133,11 @@ type tree struct {
 	renames []rename
 }
 
-func (b *bench) newTree(renames []rename) tree {
+func (b *bench) newTree(renames []rename) tree { return b.newTreeNamed("The Show", renames) }
+
+func (b *bench) newTreeNamed(name string, renames []rename) tree {
 	library := b.tempDir()
-	t := tree{library, filepath.Join(library, "The Show"), renames}
+	t := tree{library, filepath.Join(library, name), renames}
 	b.write(t.dir, sources(renames), func(file string) []byte { return []byte(file) })
 	return t
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -16,10 +15,13 @@ import (
 )
 
 func listingJobs(s scale) []job {
-	return []job{listOverMCP(s.of(1000)), listOverMCP(s.of(20_000)), listFromGo(s.of(1_000_000), s.of(1000))}
+	return []job{
+		listOverMCP(s.of(1000), target{5, 8}), listOverMCP(s.of(20_000), target{10, 14}),
+		listFromGo(s.of(1_000_000), s.of(1000)),
+	}
 }
 
-func listOverMCP(n int) job {
+func listOverMCP(n int, goal target) job {
 	return job{fmt.Sprintf("list-files over MCP, %s files", commas(n)), func(b *bench) {
 		want := libraryFiles(n)
 		dir := b.plant(want)
@@ -40,7 +42,7 @@ func listOverMCP(n int) job {
 				return b.repeat(runs, func() time.Duration { return timeBareWalk(dir, n) })
 			},
 		)
-		b.compareTimes(took[0], "reference's directory_tree", took[1], target{5, 8})
+		b.compareTimes(took[0], "reference's directory_tree", took[1], goal)
 		b.compareTimes(took[0], "bare walk", took[2], target{})
 	}}
 }
@@ -93,13 +95,7 @@ func listFromGo(n, pageSize int) job {
 		deep := n * 3 / 4
 		took := b.race(
 			list(smm.ListOptions{}, 0, n),
-			ifInstalled(b.programs.fd, func() contestant {
-				return func() time.Duration {
-					out, took := b.execute(dir, b.programs.fd, "--unrestricted", "--type=file", "--color=never", "--path-separator=/")
-					expectFiles("fd", strings.Split(strings.TrimSuffix(out, "\n"), "\n"), libraryFiles(n))
-					return took
-				}
-			}),
+			b.fd(dir, libraryFiles(n)),
 			func() time.Duration { b.settle(); return timeBareWalk(dir, n) },
 			list(smm.ListOptions{After: libraryFiles(n)[deep-1], Limit: pageSize}, deep, min(deep+pageSize, n)),
 		)

@@ -15,7 +15,7 @@
 //	micromamba create -p DIR -c conda-forge f2    # then put DIR/bin on PATH
 //	apt-get install fd-find
 //
-// A full run needs about 1.1 million free inodes and 1 GB. Peak memory, the
+// A full run needs about 1.1 million free inodes and 5 GB, and 4 GB in /dev/shm. Peak memory, the
 // bare renames and the sync before each run are for Linux only.
 package main
 
@@ -72,7 +72,7 @@ func main() {
 func (o options) jobs() []job {
 	s := o.scale
 	all := slices.Concat(
-		listingJobs(s), renamingJobs(s), servingJobs(s),
+		weeklyJobs(s), listingJobs(s), renamingJobs(s), servingJobs(s),
 		taskJobs(s), libraryJobs(s), commandJobs(s),
 		slowDiskJobs(s),
 	)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -115,7 +116,7 @@ func condaVersion(program string) string {
 func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.ctx, program, args...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "F2_DEFAULT_OPTS=")
+	cmd.Env = slices.Concat(os.Environ(), b.env, []string{"F2_DEFAULT_OPTS="})
 	home := filepath.Join(b.dir, "home")
 	must(os.MkdirAll(home, 0o700))
 	for _, name := range []string{"HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMP"} {
@@ -127,7 +128,7 @@ func (b *bench) command(dir, program string, args ...string) *exec.Cmd {
 
 func (b *bench) tempFile() *os.File {
 	f := get(os.CreateTemp(b.dir, ""))
-	b.cleanup(func() { f.Close() })
+	b.Cleanup(func() { f.Close() })
 	return f
 }
 
@@ -148,4 +149,22 @@ func (b *bench) execute(dir, program string, args ...string) (string, time.Durat
 	printed := get(os.ReadFile(out.Name()))
 	must(out.Truncate(0))
 	return string(printed), took
+}
+
+// peakOf runs a program, and returns the most memory that it was seen to have had.
+func (b *bench) peakOf(program string, args ...string) (peak memory) {
+	cmd := b.command(b.dir, program, args...)
+	cmd.Stdout = b.tempFile()
+	must(cmd.Start())
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	for {
+		peak = max(peak, peakMemory(cmd.Process.Pid))
+		select {
+		case err := <-done:
+			must(withLog(cmd, err))
+			return peak
+		case <-time.After(2 * time.Millisecond):
+		}
+	}
 }

@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -78,9 +80,9 @@ func endAlone(n int, l layout) job {
 				return took
 			},
 			ifInstalled(b.programs.f2, func() contestant { return b.f2(t, l) }),
-			b.bareRenames(t),
+			b.bareRenames(t, syncEachFolder),
 		)
-		b.compareTimes(took[0], "f2", took[1], target{need: 1})
+		b.compareTimes(took[0], "f2", took[1], target{1, 1.7})
 		b.compareTimes(took[0], "bare renames", took[2], target{aim: 1 / 1.25})
 	}}
 }
@@ -101,7 +103,7 @@ func (b *bench) f2(t tree, l layout) contestant {
 
 // bareRenames is a plain loop of the system calls that durable renames need,
 // with no check and no record.
-func (b *bench) bareRenames(t tree) contestant {
+func (b *bench) bareRenames(t tree, sync func(changed []string)) contestant {
 	if runtime.GOOS != "linux" {
 		return nil
 	}
@@ -111,6 +113,7 @@ func (b *bench) bareRenames(t tree) contestant {
 		moves[i] = rename{t.abs(r.From), t.abs(r.To)}
 		changed[filepath.Dir(moves[i].From)], changed[filepath.Dir(moves[i].To)] = true, true
 	}
+	folders := slices.Collect(maps.Keys(changed))
 	return func() time.Duration {
 		took := b.timed(func() {
 			for _, folder := range made {
@@ -119,16 +122,22 @@ func (b *bench) bareRenames(t tree) contestant {
 			for _, m := range moves {
 				must(renameNoReplace(m.From, m.To))
 			}
-			for folder := range changed {
-				f := get(os.Open(folder))
-				must(f.Sync())
-				must(f.Close())
-			}
+			sync(folders)
 		})
 		t.checkAndRestore("the bare loop")
 		return took
 	}
 }
+
+func syncEachFolder(changed []string) {
+	for _, folder := range changed {
+		f := get(os.Open(folder))
+		must(f.Sync())
+		must(f.Close())
+	}
+}
+
+func syncWholeDisk(changed []string) { must(syncDisk(changed[0])) }
 
 func (c *client) recognize(dir string) reply {
 	return c.call("recognize-folder", params{Path: dir, Type: "tvshow"})

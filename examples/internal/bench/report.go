@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -9,9 +10,9 @@ import (
 	"time"
 )
 
-// A report holds the rows of the three tables.
+// A report holds the rows of the tables.
 type report struct {
-	sideBySide, growth, slowDisk [][]string
+	cost, amounts, sideBySide, growth, slowDisk [][]string
 }
 
 // A target is the ratio, theirs to ours, that must be reached, and the one to
@@ -63,6 +64,38 @@ func (b *bench) compareTimes(ours time.Duration, them string, theirs time.Durati
 	compare(b, millis(ours), them, millis(theirs), t)
 }
 
+// compareCost adds a row for a job that cannot be quicker than the other's, and whose
+// target is the most that it may take, as a multiple of theirs.
+func (b *bench) compareCost(ours time.Duration, them string, theirs time.Duration, most target) {
+	row := []string{b.title, millis(ours).String(), them, "", "", most.String(), "skipped: not available"}
+	if theirs > 0 {
+		cost := float64(ours) / float64(theirs)
+		row[3], row[4], row[6] = millis(theirs).String(), times(cost), most.verdictOnCost(cost)
+	}
+	b.report.cost = append(b.report.cost, row)
+}
+
+// verdictOnCost is verdict for a figure that should be low.
+func (t target) verdictOnCost(cost float64) string {
+	if t.need == 0 {
+		return ""
+	}
+	return target{1 / t.need, 1 / cmp.Or(t.aim, t.need)}.verdict(1 / cost)
+}
+
+// addAmount adds a row for a figure that should be at most need, and better at most aim.
+func addAmount[Q quantity](b *bench, what string, got, need, aim Q) {
+	var limits []string
+	if need > 0 {
+		limits = append(limits, need.String())
+	}
+	if aim > 0 {
+		limits = append(limits, "aim "+aim.String())
+	}
+	verdict := target{float64(need), float64(aim)}.verdictOnCost(float64(got))
+	b.report.amounts = append(b.report.amounts, []string{b.title, what, got.String(), strings.Join(limits, ", "), verdict})
+}
+
 // slack is how far time may outgrow the work: sorting and larger caches cost
 // something, and a quadratic step is far beyond it.
 const slack = 1.5
@@ -79,6 +112,11 @@ func (r *report) addGrowth(title string, usual, tenfold time.Duration, work int)
 }
 
 func (r *report) print(w io.Writer) {
+	printTable(w, "The weekly jobs",
+		"smmctl is timed as a whole command, beside the least that the job must do. The cost is our time over theirs, so lower is better.",
+		[]string{"Job", "folderkit", "Against", "Theirs", "Cost", "At most", "Result"}, r.cost)
+	printTable(w, "Memory, and what a model reads", "These are from one run each.",
+		[]string{"Job", "Measure", "Amount", "At most", "Result"}, r.amounts)
 	printTable(w, "Side by side",
 		"The ratio is theirs to ours, so above 1 folderkit is ahead. The reference is @modelcontextprotocol/server-filesystem. "+
 			"No peer syncs its renames; folderkit and the bare renames do. f2 and fd are timed as whole commands, and fd does not sort.",
@@ -108,6 +146,10 @@ func (m millis) String() string { return figure(float64(m)/float64(time.Millisec
 type memory int64 // in bytes
 
 func (m memory) String() string { return figure(float64(m)/(1<<20)) + " MiB" }
+
+type textSize int64 // in bytes
+
+func (s textSize) String() string { return figure(float64(s)/1000) + " KB" }
 
 func times(ratio float64) string { return figure(ratio) + "×" }
 

@@ -102,5 +102,5 @@ func (b *bench) compareMemory(library string, ourWork, theirWork func(*client)) 
 			theirs = append(theirs, peak(b.connect(b.programs.reference, library), theirWork))
 		}
 	}
-	compare(b, median(ours), "reference", median(theirs), target{need: 3})
+	compare(b, median(ours), "reference", median(theirs), target{3, 4})
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,8 @@ const latency = time.Millisecond
 func slowDiskJobs(s scale) []job {
 	return []job{
 		{"Slow disk: listing", func(b *bench) { slowListing(b, s.of(20_000)) }},
+		{"Slow disk: a library", func(b *bench) { slowLibrary(b, s.of(100)) }},
+		{"Slow disk: filing", func(b *bench) { slowFiling(b, s.of(2000), s.of(10)) }},
 		{"Slow disk: a show's task, " + string(inPlace), func(b *bench) { slowTask(b, s.of(1100), inPlace) }},
 		{"Slow disk: a show's task, " + string(fromFlat), func(b *bench) { slowTask(b, s.of(1100), fromFlat) }},
 	}
@@ -40,6 +43,40 @@ func slowListing(b *bench, n int) {
 	disk.addRows("")
 }
 
+func slowLibrary(b *bench, shows int) {
+	t := b.newLibrary(messyLibrary(shows))
+	disk := b.newSlowDisk(t.library)
+	for range b.rounds {
+		tasks := disk.newService()
+		var plan *renametask.TidyPlan
+		disk.step("PlanTidy", len(t.renames), func() { plan = get(tasks.PlanTidy(b.ctx, []string{t.dir}, renametask.TidyOptions{})) })
+		disk.step("Tidy", len(t.renames), func() { get(tasks.Tidy(b.ctx, plan)) })
+		t.checkAndRestore("Tidy")
+	}
+	disk.addRows(fmt.Sprintf(" (%s shows)", commas(shows)))
+}
+
+func slowFiling(b *bench, shows, downloads int) {
+	f := b.newFiling(shows, downloads)
+	disk := b.newSlowDisk(filepath.Dir(f.tv))
+	options := renametask.FilingOptions{FilingOptions: smm.FilingOptions{TV: f.tv}}
+	for range b.rounds {
+		tasks := disk.newService()
+		var plan *renametask.FilingPlan
+		disk.step("PlanFiling", len(f.files), func() { plan = get(tasks.PlanFiling(b.ctx, []string{f.downloads}, options)) })
+		disk.step("File", len(f.files), func() { get(tasks.File(b.ctx, plan)) })
+		b.checkAndReset("File", f)
+	}
+	disk.addRows(fmt.Sprintf(" (%d downloads into %s shows)", downloads, commas(shows)))
+}
+
+// newService returns a service on the disk, with no history.
+func (d *slowDisk) newService() *renametask.Service {
+	store := get(sqlitestore.Open(d.bench.ctx, d.bench.tempDir()))
+	d.bench.Cleanup(func() { store.Close() })
+	return renametask.New(smm.NewLibrary(d), store)
+}
+
 func slowTask(b *bench, n int, l layout) {
 	videos := episodes(n, l)
 	t := b.newTree(withSubtitles(videos))
@@ -47,10 +84,8 @@ func slowTask(b *bench, n int, l layout) {
 	for i, r := range videos {
 		entries[i] = smm.Rename(r)
 	}
-	store := get(sqlitestore.Open(b.ctx, b.tempDir()))
-	defer store.Close()
 	disk := b.newSlowDisk(t.library)
-	tasks := renametask.New(smm.NewLibrary(disk), store)
+	tasks := disk.newService()
 
 	var anyScheme medianame.Scheme
 	for range b.rounds {
@@ -78,7 +113,7 @@ func slowTask(b *bench, n int, l layout) {
 // A slowDisk is an smm.FS that adds latency to each call, and counts the calls
 // of each step.
 type slowDisk struct {
-	fs    smm.FS // not embedded, so that a new method cannot go uncounted
+	fs    *osfs.FS // not embedded, so that a new method cannot go uncounted
 	bench *bench
 	steps []*step
 
@@ -124,64 +159,4 @@ func (d *slowDisk) addRows(suffix string) {
 			millis(took).String(), millis(inTurn).String(), times(float64(inTurn) / float64(took)),
 		})
 	}
-}
-
-// call waits out the latency, and returns what records the call once it is done.
-func (d *slowDisk) call(method string) (done func()) {
-	start := time.Now()
-	time.Sleep(latency)
-	return func() {
-		took := time.Since(start)
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.calls[method]++
-		d.inTurn += took
-	}
-}
-
-func (d *slowDisk) Roots() []string { return d.fs.Roots() }
-
-func (d *slowDisk) Resolve(path string) (string, error) {
-	defer d.call("Resolve")()
-	return d.fs.Resolve(path)
-}
-
-func (d *slowDisk) ReadDir(dir string) ([]smm.Entry, error) {
-	defer d.call("ReadDir")()
-	return d.fs.ReadDir(dir)
-}
-
-func (d *slowDisk) Stat(path string) (smm.Info, error) {
-	defer d.call("Stat")()
-	return d.fs.Stat(path)
-}
-
-func (d *slowDisk) ReadFile(path string, limit int) ([]byte, error) {
-	defer d.call("ReadFile")()
-	return d.fs.ReadFile(path, limit)
-}
-
-func (d *slowDisk) Readlink(path string) (string, error) {
-	defer d.call("Readlink")()
-	return d.fs.Readlink(path)
-}
-
-func (d *slowDisk) Mkdir(dir string) error {
-	defer d.call("Mkdir")()
-	return d.fs.Mkdir(dir)
-}
-
-func (d *slowDisk) Rmdir(dir string) error {
-	defer d.call("Rmdir")()
-	return d.fs.Rmdir(dir)
-}
-
-func (d *slowDisk) Rename(from, to string) error {
-	defer d.call("Rename")()
-	return d.fs.Rename(from, to)
-}
-
-func (d *slowDisk) Sync(dir string) error {
-	defer d.call("Sync")()
-	return d.fs.Sync(dir)
 }

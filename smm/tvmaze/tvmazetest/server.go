@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"testing"
 	"time"
 
 	"github.com/folderkit/folderkit/smm"
@@ -25,8 +24,8 @@ type Server struct {
 	requests []string
 }
 
-// NewServer starts a server, which stops with the test.
-func NewServer(t testing.TB, shows []smmtest.Show) *Server {
+// NewServer starts a server, which stops with t: a test or a benchmark.
+func NewServer(t interface{ Cleanup(func()) }, shows []smmtest.Show) *Server {
 	s := &Server{catalog: &smmtest.Catalog{Shows: shows}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /search/shows", s.search)
