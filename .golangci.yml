@@ -76,6 +76,15 @@ linters:
               desc: mail code must not link the media packages
             - pkg: github.com/mark3labs
               desc: only mcpadapter and the examples know MCP
+        transports-stand-alone:
+          files:
+            - "**/mcpadapter/mcpserve/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/folderkit/folderkit/smm
+              desc: a mail host must not link the media packages
+            - pkg: github.com/folderkit/folderkit/renametask
+              desc: a mail host must not link the media packages
         adapter-chooses-no-driver:
           files:
             - "**/mcpadapter/**"

@@ -51,7 +51,7 @@ func TestMailAloneLinksNeitherMCPNorSQLite(t *testing.T) {
 	program := filepath.Join(dir, "mailonly")
 	run(t, ".", "go", "build", "-o", program, "./mailonly")
 	linked := run(t, ".", "go", "version", "-m", program)
-	if !strings.Contains(linked, "go-imap") || strings.Contains(linked, "mcp") || strings.Contains(linked, "sqlite") {
+	if !strings.Contains(linked, "oauth2") || strings.Contains(linked, "mcp") || strings.Contains(linked, "sqlite") {
 		t.Errorf("the program links:\n%s", linked)
 	}
 	for _, name := range []string{"cur", "new", "tmp"} {
