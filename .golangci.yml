@@ -52,6 +52,7 @@ linters:
             - path$
             - path/filepath$
             - regexp$
+            - runtime/debug$
             - slices$
             - sort$
             - strconv$
