@@ -192,7 +192,8 @@ func TestMountHangsInAScan(t *testing.T) {
 	hung, u := bindfs(t, source), newUser(t)
 	c := u.serve(hung.dir, sound)
 	defer hung.unmount() // before the server is waited for
-	must(t, hung.server.Signal(syscall.SIGSTOP))
+	// A request that the mount took just before it stopped would outlast even kill -9.
+	freeze(t, hung.server)
 
 	// More calls than a server runs at once, each given up as a client would.
 	for range 80 {
@@ -217,7 +218,7 @@ func TestMountHangsInARunAndInItsRecovery(t *testing.T) {
 	dir := filepath.Join(hung.dir, "Harbour")
 
 	j := u.stopTidying(dir, messy, tidy)
-	must(t, hung.server.Signal(syscall.SIGSTOP))
+	freeze(t, hung.server)
 	j.signal(syscall.SIGCONT)
 	defer hung.unmount() // before the servers are waited for
 	u.othersGoOn(u.serve(hung.dir, sound), sound)
@@ -225,7 +226,7 @@ func TestMountHangsInARunAndInItsRecovery(t *testing.T) {
 	j.signal(syscall.SIGKILL)
 	must(t, hung.server.Signal(syscall.SIGCONT))
 	j.wait()
-	must(t, hung.server.Signal(syscall.SIGSTOP))
+	freeze(t, hung.server)
 	c := u.serve(hung.dir, alsoSound)
 	u.othersGoOn(c, alsoSound)
 

@@ -167,22 +167,27 @@ func stopAt(t *testing.T, dir string, events uint32, start func() *job) *job {
 	must(t, err)
 
 	j := start()
-	threads := func() []string {
-		found, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", j.cmd.Process.Pid))
-		return found
-	}
 	await(t, "the job to reach "+dir, func() bool {
 		n, _ := unix.Poll([]unix.PollFd{{Fd: int32(watch), Events: unix.POLLIN}}, 1000)
 		return n > 0
 	})
-	j.signal(syscall.SIGSTOP)
-	await(t, "the job to stop", func() bool {
-		return !slices.ContainsFunc(threads(), func(path string) bool {
+	freeze(t, j.cmd.Process)
+	return j
+}
+
+var awake = regexp.MustCompile(`\) [RSD] `)
+
+// freeze stops a process, and waits until each of its threads has stopped.
+func freeze(t *testing.T, p *os.Process) {
+	t.Helper()
+	_ = p.Signal(syscall.SIGSTOP) // fails only if it has ended
+	await(t, "a process to stop", func() bool {
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", p.Pid))
+		return !slices.ContainsFunc(threads, func(path string) bool {
 			stat, _ := os.ReadFile(path)
-			return regexp.MustCompile(`\) [RSD] `).Match(stat)
+			return awake.Match(stat)
 		})
 	})
-	return j
 }
 
 // stopMidway freezes a job that takes dir from one tree to another, when it has moved
