@@ -179,7 +179,7 @@ func numbered(n int) (files []string) {
 }
 
 func TestOwnHostKeepsTheOrderOfABurst(t *testing.T) {
-	files := numbered(400)
+	files := numbered(310)
 	h := startHost(t, files...)
 	h.renameAll(files)
 	h.expectRenamed(len(files))

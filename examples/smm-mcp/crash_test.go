@@ -58,7 +58,7 @@ func (l *library) killDuring(tool, id, watch string, delay time.Duration, ends .
 
 func TestKilledInTheMiddleOfALargeTask(t *testing.T) {
 	l := serveLibrary(t)
-	pairs := rotated(l.longShow(6000))
+	pairs := rotated(l.longShow(many(4000)))
 	watched, longAgo := l.path("Long/"+pairs[4]), time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
 	if err := os.Chtimes(watched, longAgo, longAgo); err != nil {
 		t.Fatal(err)
@@ -122,7 +122,7 @@ func TestTwoProcessesRaceForTheSameFiles(t *testing.T) {
 	first := serveLibrary(t)
 	second := *first
 	second.start(mcptest.Options{})
-	pairs := first.longShow(1000)
+	pairs := first.longShow(many(1000))
 	other := slices.Clone(pairs)
 	for i := 1; i < len(other); i += 2 {
 		other[i] = "Other/" + filepath.Base(other[i])
@@ -149,7 +149,7 @@ func TestTwoProcessesRaceForTheSameFiles(t *testing.T) {
 	if won[0][1] {
 		pairs = other
 	}
-	if moved := first.countMoved(pairs); moved != 1000 {
-		t.Errorf("%d files have the winner's names, want 1000", moved)
+	if moved := first.countMoved(pairs); moved != many(1000) {
+		t.Errorf("%d files have the winner's names, want all", moved)
 	}
 }

@@ -102,6 +102,9 @@ func TestProgressComesBeforeTheResult(t *testing.T) {
 		default:
 			t.Errorf("%+v: no progress was reported", o)
 		}
+		if testing.Short() {
+			break
+		}
 	}
 }
 

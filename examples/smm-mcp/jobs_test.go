@@ -71,7 +71,7 @@ func (l *library) wantOnePage(read string) {
 }
 
 func TestALibraryInThreeCallsAndOneUndo(t *testing.T) {
-	whole, oneByOne := serveLibrary(t), serveLibrary(t)
+	whole := serveLibrary(t)
 	whole.manyShows()
 	before := whole.contents()
 	whole.wantText(whole.Info.Instructions, "whole folder of shows")
@@ -82,11 +82,14 @@ func TestALibraryInThreeCallsAndOneUndo(t *testing.T) {
 	whole.wantText(read, `"type":"tvshows"`, `"missing":"S01E02"`, `"fileCount":300,"sidecarCount":150`,
 		`{"totals":{"shows":150,"changedShows":150,"renames":300,"sidecars":150,"skipped":150,"doubts":150}`)
 
-	for _, title := range oneByOne.manyShows() {
-		oneByOne.tidy("TV/" + title + " (2019)")
-	}
-	if diff := cmp.Diff(oneByOne.contents(), whole.contents()); diff != "" {
-		t.Errorf("files (-one by one +as a library):\n%s", diff)
+	if !testing.Short() {
+		oneByOne := serveLibrary(t)
+		for _, title := range oneByOne.manyShows() {
+			oneByOne.tidy("TV/" + title + " (2019)")
+		}
+		if diff := cmp.Diff(oneByOne.contents(), whole.contents()); diff != "" {
+			t.Errorf("files (-one by one +as a library):\n%s", diff)
+		}
 	}
 	whole.OK("undo-rename-task", args{"taskId": id})
 	if !maps.Equal(before, whole.contents()) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -122,6 +123,15 @@ func renamesOf(pairs []string) (renames []args) {
 		renames = append(renames, args{"from": pairs[i], "to": pairs[i+1]})
 	}
 	return renames
+}
+
+// many is n, or a tenth of it in a short run on Windows. There a file takes so much
+// longer, at least under Wine, that as much time passes.
+func many(n int) int {
+	if testing.Short() && runtime.GOOS == "windows" {
+		return n / 10
+	}
+	return n
 }
 
 // longShow makes the folder "Long" with n episodes, and returns pairs of names

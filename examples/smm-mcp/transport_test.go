@@ -59,17 +59,17 @@ func (w *wire) expect(want string) string {
 
 func TestABurstOfPipelinedCalls(t *testing.T) {
 	l := serveLibrary(t)
-	pairs := l.longShow(500)
+	pairs := l.longShow(many(500))
 	id, w := l.begin("Long"), l.wire()
 	for i := 0; i < len(pairs); i += 2 {
 		w.send(callLine(i+1, "add-rename-file", args{"taskId": id, "from": pairs[i], "to": pairs[i+1]}))
 		w.send(callLine(i+2, "is-folder-exist", args{"path": l.path("Long")}))
 	}
-	w.send(callLine(1001, "end-rename-task", args{"taskId": id}))
+	w.send(callLine(len(pairs)+1, "end-rename-task", args{"taskId": id}))
 	w.Stdin.Close()
 
 	answered := map[int]bool{}
-	for range 1001 {
+	for range len(pairs) + 1 {
 		var answer struct{ ID int }
 		line := w.expect(`"structuredContent"`)
 		if err := json.Unmarshal([]byte(line), &answer); err != nil {
@@ -77,8 +77,8 @@ func TestABurstOfPipelinedCalls(t *testing.T) {
 		}
 		answered[answer.ID] = true
 	}
-	if code, moved := w.Wait(), l.countMoved(pairs); code != 0 || moved != 500 || len(answered) != 1001 {
-		t.Errorf("exit code %d, %d files moved, %d calls answered; want 0, 500 and 1001", code, moved, len(answered))
+	if code, moved := w.Wait(), l.countMoved(pairs); code != 0 || moved != many(500) || len(answered) != len(pairs)+1 {
+		t.Errorf("exit code %d, %d files moved, %d calls answered; want 0 and all", code, moved, len(answered))
 	}
 }
 
@@ -127,11 +127,11 @@ func TestARunningRenameFinishes(t *testing.T) {
 	run := func(name string, o mcptest.Options, interrupt func(t *testing.T, l *library, id string, moving func())) {
 		t.Run(name, func(t *testing.T) {
 			l := newLibrary(t).start(o)
-			pairs := l.longShow(3000)
+			pairs := l.longShow(many(3000))
 			id := l.begin("Long", pairs...)
 			interrupt(t, l, id, func() { l.awaitMove(pairs) })
-			if moved := l.countMoved(pairs); moved != 3000 {
-				t.Errorf("%d files moved, want all 3000", moved)
+			if moved := l.countMoved(pairs); moved != many(3000) {
+				t.Errorf("%d files moved, want all", moved)
 			}
 			l.start(mcptest.Options{}).wantState(id, "applied")
 		})
@@ -161,7 +161,7 @@ func TestARunningRenameFinishes(t *testing.T) {
 			}()
 			moving()
 			terminate(t, l.Process)
-			if got := <-answer; !strings.Contains(got, `"fileCount":3000`) {
+			if got := <-answer; !strings.Contains(got, fmt.Sprint(`"fileCount":`, many(3000))) {
 				t.Errorf("the answer was %s", got)
 			}
 			wantCleanExit(t, l.Process)
@@ -230,6 +230,9 @@ func (spaces) Read(p []byte) (int, error) {
 }
 
 func TestTheLargestTaskFitsInOneRequest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("sends 40 MB")
+	}
 	l := newLibrary(t).start(mcptest.Options{HTTP: true})
 	name := strings.Repeat("n", 200)
 	renames := make([]args, 100_000)

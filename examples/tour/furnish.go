@@ -10,6 +10,7 @@ const messyShow = "Harbour Lights (2019)"
 
 // furnish makes a messy show, two downloads that finished an hour ago, and a small Maildir.
 func furnish(home string) error {
+	anHourAgo := time.Now().Add(-time.Hour)
 	show := "media/TV/" + messyShow + "/"
 	for _, file := range []string{
 		show + "Harbour.Lights.S01E01.1080p.x264-GRP.mkv",
@@ -33,7 +34,7 @@ func furnish(home string) error {
 		if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
 			return err
 		}
-		if err := os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		if err := os.Chtimes(path, anHourAgo, anHourAgo); err != nil {
 			return err
 		}
 	}
