@@ -71,7 +71,11 @@ func TestWhereDownloadsGo(t *testing.T) {
 		}},
 		{"what is no episode or film", nil, []string{
 			"holiday.mp4 -> unrecognized", "Lecture 1.mp4 -> unrecognized", "VID_20200131_120000.mp4 -> unrecognized", "S01E01.mkv -> other-title", "setup.exe",
-			"Room 2099.mp4 -> unrecognized",
+			"Room 2099.mp4 -> unrecognized", "ubuntu-24.04-desktop-amd64.iso -> unrecognized", "Office.2021.x64.iso -> unrecognized",
+		}},
+		{"a release's advertisement", nil, []string{
+			"Ebb.S01E01.720p-GRP/visit us.mp4=ad -> extra", "Ebb.S01E01.720p-GRP/a8f7d6e5c4b3a2f1e0d9.mkv -> TV/Ebb/Season 01/Ebb - S01E01.mkv",
+			"Ebb.S01E02.720p-GRP/visit us.mp4=ad -> extra", "Ebb.S01E02.720p-GRP/Ebb.S01E02.720p-GRP.mkv.part -> unfinished",
 		}},
 		{"markers", nil, []string{
 			"Ebb.S01E01.mkv.part -> unfinished", "Ebb.S01E02.mkv -> unfinished", "Ebb.S01E02.mkv.aria2 -> unfinished",
@@ -109,7 +113,9 @@ func TestWhereDownloadsGo(t *testing.T) {
 		}},
 		{"the title that a folder's files go by", []string{
 			"TV/Ebb/Season 01/Hikishio - S01E01.mkv", "TV/Fog/Another.S01E01.mkv", "TV/Fog/Season 01/Fog - S01E01.mkv",
+			"TV/Ebb/tvshow.nfo", "TV/Gale/tvshow.nfo=<tvshow><title>Gale</title><originaltitle>El Vendaval</originaltitle></tvshow>",
 		}, []string{
+			"El.Vendaval.S01E01.mkv -> TV/Gale/Season 01/Gale - S01E01.mkv",
 			"Hikishio.S01E02.mkv -> TV/Ebb/Season 01/Hikishio - S01E02.mkv",
 			"Another.S01E02.mkv -> TV/Another/Season 01/Another - S01E02.mkv",
 		}},
@@ -136,8 +142,8 @@ func TestWhereDownloadsGo(t *testing.T) {
 		{"two downloads of one thing", nil, []string{
 			"Ebb.S01E01.720p.mkv -> TV/Ebb/Season 01/Ebb - S01E01 [720p].mkv",
 			"Ebb.S01E01.1080p.mkv -> TV/Ebb/Season 01/Ebb - S01E01 [1080p].mkv",
-			"Ebb.S01E02.720p-A.mkv -> TV/Ebb/Season 01/Ebb - S01E02 [720p].mkv",
-			"Ebb.S01E02.720p-BB.mkv -> duplicate",
+			"Ebb.S01E02.720p-A.mkv -> duplicate",
+			"Ebb.S01E02.720p-BB.mkv -> TV/Ebb/Season 01/Ebb - S01E02 [720p].mkv",
 			"Tide.1999.CD1.avi -> Films/Tide (1999)/Tide (1999) - part1.avi",
 			"Tide.1999.CD2.avi -> Films/Tide (1999)/Tide (1999) - part2.avi",
 		}},

@@ -61,7 +61,7 @@ func (d *destinations) fitOf(w workName, dest *destination) fit {
 
 func (d *destinations) fitAsKnown(w workName, dest *destination) fit {
 	sameYear := w.year != 0 && w.year == dest.year
-	isAlias := func(alias string) bool { return medianame.SameTitle(w.title, alias) }
+	isAlias := func(alias string) bool { return alias != "" && medianame.SameTitle(w.title, alias) }
 	switch {
 	case dest.edition != "" && medianame.Key(dest.edition) != medianame.Key(w.edition), w.ids.Contradicts(dest.ids):
 		return noFit

@@ -9,6 +9,7 @@ import (
 
 	"github.com/folderkit/folderkit/smm/disk"
 	"github.com/folderkit/folderkit/smm/internal/identify"
+	"github.com/folderkit/folderkit/smm/internal/scan"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -224,10 +225,15 @@ func (d *destinations) learn(dest *destination) {
 	}
 }
 
-// glance notes the title that a folder's first video goes by. If the folder
-// only groups others, such as "Kids", those become destinations.
+// glance notes what a tvshow.nfo says, and the title that a folder's first video goes by.
+// If the folder only groups others, such as "Kids", those become destinations.
 func (d *destinations) glance(dest *destination) {
-	video, _ := firstVideo(d.view, dest.dir, sampledDepth)
+	video, described := firstVideo(d.view, dest.dir, sampledDepth)
+	if described && d.kind == TVShow {
+		nfo := scan.Empty(d.view, dest.dir).ReadNFO("tvshow.nfo")
+		dest.aliases = append(dest.aliases, nfo.Title, nfo.Original)
+		dest.year, dest.ids = cmp.Or(dest.year, nfo.Year), dest.ids.Or(nfo.IDs)
+	}
 	e, film := readLoose(video, dest.title)
 	title := film.Title
 	if d.kind == TVShow && isEpisodeName(e) {
@@ -298,9 +304,21 @@ func (d *destinations) widen() {
 		return
 	}
 	d.view.Preload(mapped(unknown, func(dest *destination) string { return dest.dir }))
+	d.view.Preload(d.firstSubfolders(unknown))
 	for _, dest := range unknown {
 		d.learn(dest)
 	}
+}
+
+// firstSubfolders returns the folders that glances are likely to enter.
+func (d *destinations) firstSubfolders(of []*destination) (dirs []string) {
+	for _, dest := range of {
+		entries, _ := d.view.Entries(dest.dir)
+		if _, folders := videoAndFolders(entries); len(folders) > 0 {
+			dirs = append(dirs, disk.Join(dest.dir, folders[0]))
+		}
+	}
+	return dirs
 }
 
 // create returns a folder that is still to be made. Later downloads can find it.

@@ -120,19 +120,28 @@ func (d download) name() workName {
 	return workName{title: d.Title, year: d.Year, ids: d.IDs, edition: d.Film.Edition}
 }
 
-// isVague reports whether too little says that this is a show's episode for a new folder
-// to be made on its word. "Lecture 1" and a camera's "VID_20200131" are none, and
+// isVague reports whether too little says what this is for a new folder to be made on its
+// word. "Lecture 1", a camera's "VID_20200131" and "ubuntu-24.04.iso" are no episodes, and
 // "seeding/S01E01" is not of "seeding".
 func (d download) isVague() bool {
 	e := d.Episode
-	if d.Kind != identify.Episode {
-		return false
-	}
-	if folder := medianame.ParseFolder(filepath.Dir(d.path)); e.ShowFromFolder && d.Dir == "" {
+	if d.Kind == identify.Episode && e.ShowFromFolder && d.Dir == "" {
+		folder := medianame.ParseFolder(filepath.Dir(d.path))
 		return !folder.Release && !folder.IsSeason && folder.Year == 0
 	}
-	isRelease := qualityOf(d.path) != quality{}
-	return !isRelease && !e.Right && !e.HasSeason && !e.Absolute && !e.Bare.Marked
+	switch {
+	case qualityOf(d.path) != quality{}, e.Right, d.Film.Right:
+		return false
+	case strings.EqualFold(filepath.Ext(d.path), ".iso"):
+		return true
+	}
+	return d.Kind == identify.Episode && !e.HasSeason && !e.Absolute && !e.Bare.Marked
+}
+
+// isNamedByFolder reports whether only its release's folder says what the video is.
+func (d download) isNamedByFolder() bool {
+	e, film := readLoose(d.Name(), "")
+	return d.Kind != identify.Unknown && film.Title == "" && !isEpisodeName(e)
 }
 
 // skips returns s for each of the download's files.
@@ -159,6 +168,7 @@ func (f *filing) readDownloads(sources []source) ([]download, error) {
 	f.result.Skipped = slices.Concat(skipped...)
 	downloads := slices.Concat(found...)
 	f.measure(downloads)
+	notes := releaseNotes(downloads, f.result.Skipped)
 	filedBy := func(string, Info) string { return "" }
 	if f.history != nil && len(downloads) > 0 {
 		var err error
@@ -168,11 +178,41 @@ func (f *filing) readDownloads(sources []source) ([]download, error) {
 	}
 	return slices.DeleteFunc(downloads, func(d download) bool {
 		why, held := f.holdBack(d, filedBy(d.path, d.info))
+		if !held && notes[d.path] {
+			why, held = Skip{Code: SkipExtra, Reason: "its name says nothing, and another video in its folder is the release itself"}, true
+		}
 		if held {
 			f.skip(d, why)
 		}
 		return held
 	}), f.ctx.Err()
+}
+
+// releaseNotes returns the paths of the advertisements and the like, which would pass for
+// the episode or film of the folder that they are in. They are those beside a larger video
+// of it, or beside one that is unfinished.
+func releaseNotes(downloads []download, skipped []Skip) map[string]bool {
+	type release struct {
+		dir  string
+		part int
+	}
+	releaseOf := func(d download) release { return release{filepath.Dir(d.path), describe(d.Item).Part} }
+	largest, unfinished := map[release]int64{}, map[string]bool{}
+	for _, d := range downloads {
+		largest[releaseOf(d)] = max(largest[releaseOf(d)], d.info.Size)
+	}
+	for _, s := range skipped {
+		if s.Code == SkipUnfinished {
+			unfinished[filepath.Dir(s.Path)] = true
+		}
+	}
+	notes := map[string]bool{}
+	for _, d := range downloads {
+		if r := releaseOf(d); (d.info.Size < largest[r] || unfinished[r.dir]) && d.isNamedByFolder() {
+			notes[d.path] = true
+		}
+	}
+	return notes
 }
 
 func (f *filing) readSource(s source) (downloads []download, skipped []Skip, err error) {

@@ -234,7 +234,7 @@ func (f *filing) destinationOf(library *destinations, d download) (*destination,
 		return to, why
 	}
 	if d.isVague() {
-		return nil, &Skip{Code: SkipUnrecognized, Reason: "too little shows that it is an episode of " + Quote(w.title) + "; if it is, make that show's folder"}
+		return nil, &Skip{Code: SkipUnrecognized, Reason: "too little shows that it is a show or film named " + Quote(w.title) + "; if it is, make its folder in the library"}
 	}
 	if f.Finder == nil || library.kind != TVShow {
 		return library.create(w)

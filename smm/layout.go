@@ -190,11 +190,24 @@ func (c *census) countByContents(name string) {
 // whether it met a tvshow.nfo.
 func firstVideo(view *disk.View, dir string, depth int) (video string, described bool) {
 	entries, _ := view.Entries(dir) // a folder that cannot be read shows nothing
-	var folders []string
+	video, folders := videoAndFolders(entries)
+	described = slices.ContainsFunc(entries, func(e Entry) bool { return strings.EqualFold(e.Name, "tvshow.nfo") })
+	if video != "" || depth == 1 {
+		return video, described
+	}
+	for _, name := range folders[:min(len(folders), 3)] {
+		if video, below := firstVideo(view, disk.Join(dir, name), depth-1); video != "" {
+			return name + "/" + video, described || below
+		}
+	}
+	return "", described
+}
+
+// videoAndFolders returns the first episode or film among entries, or "", and in order the
+// subfolders that may hold more.
+func videoAndFolders(entries []Entry) (video string, folders []string) {
 	for _, e := range entries {
 		switch {
-		case strings.EqualFold(e.Name, "tvshow.nfo"):
-			return "", true
 		case isHidden(e.Name):
 		case e.Kind == Folder && medianame.Classify(e.Name+"/") == medianame.Regular:
 			folders = append(folders, e.Name)
@@ -203,16 +216,8 @@ func firstVideo(view *disk.View, dir string, depth int) (video string, described
 			video = e.Name
 		}
 	}
-	if video != "" || depth == 1 {
-		return video, false
-	}
 	slices.Sort(folders)
-	for _, name := range folders[:min(len(folders), 3)] {
-		if video, described = firstVideo(view, disk.Join(dir, name), depth-1); video != "" || described {
-			return name + "/" + video, described
-		}
-	}
-	return "", false
+	return video, folders
 }
 
 func (c *census) isOwn(title string) bool {

@@ -64,8 +64,11 @@ func (f *filing) compareVersions(d *delivery, dir string, items []*identify.Item
 			arriving = append(arriving, &version{item: item, path: d.downloads[i].path, quality: qualityOf(d.downloads[i].path), size: d.downloads[i].info.Size})
 		}
 	}
-	// A PROPER adds to the release that it mends, so that one has to come first.
-	slices.SortStableFunc(arriving, func(a, b *version) int { return cmp.Compare(len(a.quality.words()), len(b.quality.words())) })
+	// A PROPER adds to the release that it mends, so that one has to come first. Of two
+	// that nothing tells apart, the larger is filed.
+	slices.SortStableFunc(arriving, func(a, b *version) int {
+		return cmp.Or(cmp.Compare(len(a.quality.words()), len(b.quality.words())), cmp.Compare(b.size, a.size))
+	})
 	rivalsOf := func(v *version) []*version { return append(d.from.looseFilms(v.item), held.rivals(v)...) }
 	for _, v := range arriving {
 		v.item.Doubt = f.objection(v, rivalsOf(v))
