@@ -51,6 +51,7 @@ linters:
             - math
             - path$
             - path/filepath$
+            - reflect$
             - regexp$
             - runtime/debug$
             - slices$
