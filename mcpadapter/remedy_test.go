@@ -61,7 +61,7 @@ func TestEachRemedyOfAnErrorIsWordedOnce(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	several := errors.Join(withRemedy(smm.RemedyType), fmt.Errorf("wrapped: %w", withRemedy(smm.RemedyTitle)), withRemedy(smm.RemedyType))
-	want := several.Error() + "\nNext: give recognize-folder its type\nNext: give recognize-folder the title and year"
+	want := several.Error() + "\nNext: give recognize-folder its type\nNext: call recognize-folder on its folder with title and year"
 	if got := set.explain(several); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

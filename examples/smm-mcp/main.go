@@ -81,12 +81,21 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(mcpserve.MemoryLimit)
-	}
+	tuneCollector()
 	if err := c.run(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, "smm-mcp:", err)
 		os.Exit(1)
+	}
+}
+
+// tuneCollector trades a little time for memory, since a server runs all day beside
+// other programs. The person's own settings win.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(mcpserve.MemoryLimit)
 	}
 }
 
