@@ -215,3 +215,37 @@ func TestAListSentAsAStringHasTheLimitsOfAMessage(t *testing.T) {
 	h, _ := newMediaHost(t, 1, "Show/%d-%d.mkv")
 	h.fails("add-rename-files", args{"taskId": "x", "renames": "[" + strings.Repeat("{},", 300_000) + "{}]"}, "several calls")
 }
+
+func TestALaterPageShowsWhatTheTaskWillDo(t *testing.T) {
+	h, disk := newMediaHost(t, 1100, "Show/show.s%02de%02d.1080p.web-dl.mkv")
+	h.ok("recognize-folder", args{"path": show}, nil)
+	var first, second suggestResult
+	h.ok("suggest-renames", args{"mediaFolderPath": show}, &first)
+
+	// The title changes between the pages, and a rename elsewhere drops the kept result.
+	h.ok("recognize-folder", args{"path": show, "title": "Other", "aliases": []string{"Show"}}, nil)
+	disk.MkdirAll(smmtest.Path("/tv/a"))
+	h.ok("rename-folder", args{"from": smmtest.Path("/tv/a"), "to": smmtest.Path("/tv/b")}, nil)
+	h.ok("suggest-renames", args{"mediaFolderPath": show, "after": first.Next}, &second)
+
+	h.ok("end-rename-task", args{"taskId": first.TaskID}, nil)
+	var files []string
+	h.ok("list-files", args{"path": show}, &files)
+	if len(second.Renames) == 0 || !slices.Contains(files, second.Renames[0].To) {
+		t.Errorf("the second page starts with %v, which the task did not write", second.Renames[:min(len(second.Renames), 1)])
+	}
+}
+
+func TestPagesOfALargeLibraryAndOfItsDownloads(t *testing.T) {
+	h, disk := newHost(t), smmtest.NewMem(tv)
+	for i := range 900 {
+		title := fmt.Sprintf("The Long Title of Show %c%c%c", 'A'+i/100, 'a'+i/10%10, 'a'+i%10)
+		disk.WriteFile(smmtest.Path(fmt.Sprintf("/tv/Shows/%s (2019)/s01e02.mkv", title)), "")
+		disk.WriteFile(smmtest.Path(fmt.Sprintf("/tv/Downloads/Fog.S%02dE%02d.mkv", i/50+1, i%50+1)), "")
+	}
+	AddMediaTools(h.server, renametask.New(smm.NewLibrary(disk), storetest.NewMem()), WithSettle(0))
+	shows := smmtest.Path("/tv/Shows")
+	h.pages("recognize-folder", args{"path": shows}, "shows")
+	h.pages("suggest-renames", args{"mediaFolderPath": shows}, "shows")
+	h.pages("suggest-filing", args{"from": smmtest.Path("/tv/Downloads"), "tvFolder": shows}, "renames")
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/folderkit/folderkit/mcpadapter/mcpserve"
+	"github.com/folderkit/folderkit/mcpadapter/internal/admission"
 )
 
 const (
@@ -39,9 +39,9 @@ type progress struct {
 
 // reporter returns the function to which the library reports a call's progress.
 func reporter[N int | int64](ctx context.Context, message string) func(done, total N) {
-	p := callFrom(ctx).progress
+	p, ticket := callFrom(ctx).progress, admission.From(ctx)
 	return func(done, total N) {
-		mcpserve.StillWorking(ctx)
+		ticket.Progress()
 		if p != nil {
 			p.report(int64(done), int64(total), message)
 		}

@@ -242,3 +242,26 @@ func TestTheLargestTaskFitsInOneRequest(t *testing.T) {
 	// Only the tool can know that the first file is missing.
 	l.Fails("add-rename-files", args{"taskId": l.begin("Show"), "renames": renames}, "file not found")
 }
+
+func TestHTTPTakesABodyOfUnknownLengthWithinTheLimits(t *testing.T) {
+	p := mcptest.Launch(t, newLibrary(t).options(mcptest.Options{HTTP: true}))
+	for body, want := range map[string]int{
+		strings.Repeat(" ", 3<<20) + initialize:      http.StatusOK,
+		"[" + strings.Repeat("{},", 300_000) + "{}]": http.StatusRequestEntityTooLarge,
+	} {
+		r, err := http.NewRequestWithContext(t.Context(), http.MethodPost, p.URL, io.MultiReader(strings.NewReader(body)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.Header.Set("Authorization", "Bearer "+mcptest.Token)
+		r.Header.Set("Content-Type", "application/json")
+		response, err := http.DefaultClient.Do(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
+		if response.StatusCode != want {
+			t.Errorf("a body of %d bytes: status %d, want %d", len(body), response.StatusCode, want)
+		}
+	}
+}

@@ -11,7 +11,8 @@
 //     their turn, under one memory budget for the process.
 //   - HTTP needs a bearer token, refuses web pages, and has time-outs.
 //
-// Both handle those signals while they run, and SIGPIPE from then on.
+// Both handle those signals while they run, and SIGPIPE from then on. So that a hung
+// disk cannot swallow a signal, on Linux the package locks the main goroutine to its thread.
 package mcpserve
 
 import (
@@ -20,6 +21,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -30,7 +32,7 @@ import (
 // with nothing else to do under 1 GB. The budget bounds the memory in use, but with no
 // limit the collector lets the heap grow to twice that. It is the host's to set, since
 // it governs the whole process.
-const MemoryLimit = 700 << 20
+const MemoryLimit = 600 << 20
 
 // An Option changes how a server is served.
 type Option func(*settings)
@@ -72,6 +74,15 @@ func AllowHosts(names ...string) Option {
 func StillWorking(ctx context.Context) {
 	if ticket := admission.From(ctx); ticket != nil {
 		ticket.Progress()
+	}
+}
+
+// Linux prefers to give a signal to the main thread. If Go had put a call that hangs on
+// a mount there, the signal would never be handled. This keeps that thread for the main
+// goroutine, which in a server only waits.
+func init() {
+	if runtime.GOOS == "linux" {
+		runtime.LockOSThread()
 	}
 }
 
