@@ -14,11 +14,11 @@ var ErrNothingToUndo = errors.New("nothing to undo: no task has changed files, o
 // tasks of one batch, in the order in which to undo them. It is for a program with no
 // library of its own, which makes a service for each task's Roots.
 func Last(ctx context.Context, store Store) ([]Task, error) {
-	applied, err := store.Tasks(ctx, Query{State: Applied}, "", 0)
+	applied, err := appliedTasks(ctx, store)
 	if err != nil {
 		return nil, err
 	}
-	return lastBatch(mapped(applied, Task.withKind))
+	return lastBatch(applied)
 }
 
 // UndoLast undoes what [Last] would return, among the tasks in the service's library. It
@@ -28,6 +28,7 @@ func (s *Service) UndoLast(ctx context.Context, opts UndoOptions) (undone []Task
 	if err != nil {
 		return nil, err
 	}
+	slices.SortStableFunc(applied, latestFirst)
 	batch, err := lastBatch(applied)
 	for _, t := range batch {
 		t, err := s.Undo(ctx, t.ID, opts)
@@ -39,12 +40,11 @@ func (s *Service) UndoLast(ctx context.Context, opts UndoOptions) (undone []Task
 	return undone, err
 }
 
-// lastBatch takes tasks in a store's order, which settles it if the clock cannot.
+// lastBatch takes the tasks latest first.
 func lastBatch(applied []Task) ([]Task, error) {
 	if len(applied) == 0 {
 		return nil, ErrNothingToUndo
 	}
-	slices.SortStableFunc(applied, latestFirst)
 	batch := applied[0].Batch
 	return slices.DeleteFunc(applied, func(t Task) bool { return t.Batch != batch }), nil
 }
@@ -53,22 +53,28 @@ func lastBatch(applied []Task) ([]Task, error) {
 // that was applied last comes first, since it may have moved an earlier one's files. An ID
 // of no applied task comes at the end, to be refused in its turn.
 func UndoOrder(ctx context.Context, store Store, ids []string) []string {
-	var tasks []Task
-	seen := map[string]bool{}
+	ids = mapped(ids, func(id string) string { return strings.ToLower(strings.TrimSpace(id)) })
+	pending := map[string]bool{}
 	for _, id := range ids {
-		id = strings.ToLower(strings.TrimSpace(id))
-		if seen[id] {
-			continue
-		}
-		seen[id] = true
-		t, err := store.Task(ctx, id)
-		if err != nil || t.settled() != Applied {
-			t = Task{ID: id}
-		}
-		tasks = append(tasks, t.withKind())
+		pending[id] = true
 	}
-	slices.SortStableFunc(tasks, latestFirst)
-	return mapped(tasks, func(t Task) string { return t.ID })
+	applied, _ := appliedTasks(ctx, store) // a store that fails will fail the undo too
+	var order []string
+	for _, id := range append(mapped(applied, func(t Task) string { return t.ID }), ids...) {
+		if pending[id] {
+			order, pending[id] = append(order, id), false
+		}
+	}
+	return order
 }
 
+// appliedTasks returns a store's applied tasks, latest first.
+func appliedTasks(ctx context.Context, store Store) ([]Task, error) {
+	applied, err := store.Tasks(ctx, Query{State: Applied}, "", 0)
+	applied = mapped(applied, Task.withKind)
+	slices.SortStableFunc(applied, latestFirst)
+	return applied, err
+}
+
+// latestFirst is for a stable sort: a store's own order settles what a coarse clock cannot.
 func latestFirst(a, b Task) int { return b.Ended.Compare(a.Ended) }

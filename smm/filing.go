@@ -239,7 +239,9 @@ func (f *filing) destinationOf(library *destinations, d download) (*destination,
 	if f.Finder == nil || library.kind != TVShow {
 		return library.create(w)
 	}
-	if show := f.Finder.Find(f.ctx, ShowQuery{Title: w.title, Year: w.year, IDs: w.ids}).Show; show != nil {
+	show := f.Finder.Find(f.ctx, ShowQuery{Title: w.title, Year: w.year, IDs: w.ids}).Show
+	f.advance(1, 1) // a catalogue may be slow
+	if show != nil {
 		w.year = cmp.Or(w.year, show.Year)
 		if to, why := library.find(workName{title: w.title, year: w.year, ids: w.ids.Or(show.IDs)}); to != nil || why != nil {
 			return to, why
