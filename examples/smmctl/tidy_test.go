@@ -75,7 +75,7 @@ func TestTwoFoldersThatWantOneName(t *testing.T) {
 
 func TestTidyWithSeasonsAndNaming(t *testing.T) {
 	h := newHome(t, "Show/[Grp] Show - 13-14.mkv")
-	h.says(h.run(0, "tidy", "Show"), "skipped")
+	h.says(h.run(0, "tidy", "Show"), "skipped", "-seasons")
 	h.run(0, "tidy", "-apply", "-seasons", "12,12", "-naming", "kodi", "Show")
 	h.holds(smmtest.Tree{"Show/Season 02/Show - S02E01E02.mkv": "Show/[Grp] Show - 13-14.mkv"})
 }
@@ -97,6 +97,21 @@ func TestAWholeLibraryIsOneTaskAndUndoLastGoesBackACommandAtATime(t *testing.T) 
 	h.run(0, "undo", "-last")
 	h.holds(first)
 	h.says(h.run(1, "undo", "-last"), "nothing to undo")
+}
+
+func TestAFormatIsRememberedUntilReset(t *testing.T) {
+	h := newHome(t, "Show/Show.S01E01.720p.HDTV.mkv")
+	h.run(0, "tidy", "-apply", "-episode-format", "S{season}/{Series Title} - S{season:00}E{episode:00} {[Quality Full]}", "Show")
+	h.holds(smmtest.Tree{"Show/S1/Show - S01E01 [HDTV-720p].mkv": "Show/Show.S01E01.720p.HDTV.mkv"})
+	h.write(h.root, smmtest.Tree{"Show/Show.S02E01.1080p.BluRay.mkv": ""})
+	h.says(h.run(0, "tidy", "Show"), "S2/Show - S02E01 [Bluray-1080p].mkv", "Would rename 1 file ")
+	h.says(h.run(0, "tidy", "-reset", "Show"), "Season 02/Show - S02E01.mkv")
+}
+
+func TestFollowingASkipsAdviceNamesTheFile(t *testing.T) {
+	h := newHome(t, "Harbour/Season 01/Harbour - S01E01.mkv", "Harbour/Puerto.S01E02.mkv")
+	h.says(h.run(0, "tidy", "Harbour"), "Puerto.S01E02.mkv  skipped", "-alias")
+	h.says(h.run(0, "tidy", "-alias", "Puerto", "-id", "tvdb:7", "-year", "2019", "-rename-folder", "Harbour"), "Season 01/Harbour - S01E02.mkv", "Harbour (2019) {tvdb-7}")
 }
 
 func TestReport(t *testing.T) {

@@ -264,6 +264,22 @@ func renamer(format string) func(old string) (string, error) {
 	return nil
 }
 
+func BenchmarkEpisodeFormat(b *testing.B) {
+	const old = "Harbour.Lights.S01E02.Low.Tide.1080p.WEB-DL.DDP5.1.H.264-GRP.mkv"
+	f, err := medianame.ParseEpisodeFormat(trashEpisode)
+	if err != nil {
+		b.Fatal(err)
+	}
+	e := medianame.ParseEpisode(old, "")
+	e.Version = ""
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, _, err := f.Name(e, medianame.Video{Path: old}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 // FuzzFormat checks that whatever a format writes is a safe path below its folder,
 // and that a second run keeps it.
 func FuzzFormat(f *testing.F) {
