@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // formatValues is everything that a format can write about one video.
@@ -194,5 +195,8 @@ var formatPunctuation = sync.OnceValue(func() *regexp.Regexp {
 
 func formatClean(title string) string {
 	title = strings.ReplaceAll(strings.ReplaceAll(title, "&", "and"), "/", " ")
+	if !strings.ContainsFunc(title, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) }) {
+		return title
+	}
 	return formatPunctuation().ReplaceAllString(title, "$1$2")
 }
