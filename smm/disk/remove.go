@@ -109,6 +109,9 @@ func RemoveSpare(fsys FS, s Spare) error {
 	if err == nil {
 		return nil
 	}
+	// A power cut must not keep a placeholder at a name that it does not also free.
+	dir, _ := Split(s.Path)
+	_ = fsys.Sync(dir) // the file goes back even on a disk that is failing
 	backErr := able.RemovePlaceholder(s.Temporary, s.Path)
 	if backErr == nil {
 		backErr = fsys.Rename(s.Temporary, s.Path)

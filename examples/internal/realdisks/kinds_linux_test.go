@@ -56,11 +56,11 @@ func TestTidyThenUndo(t *testing.T) {
 		messy, tidy := show(20)
 		maps.Copy(messy, tree{
 			"Harbour.S01E01.720p.en.srt": "subtitle", "Harbour.S02.720p-GRP/Harbour.S02E01.720p-GRP.mkv": "in a release's folder",
-			"Season 03/harbour - s03e01.mkv": "only the case changes",
+			"Season 03/harbour.s03e01.mkv": "in its season already",
 		})
 		maps.Copy(tidy, tree{
 			"Season 01/Harbour - S01E01.en.srt": "subtitle", "Season 02/Harbour - S02E01.mkv": "in a release's folder",
-			"Season 03/Harbour - S03E01.mkv": "only the case changes",
+			"Season 03/Harbour - S03E01.mkv": "in its season already",
 		})
 		u, dir := newUser(t), writeShow(t, library, messy)
 		id := u.apply("tidy", dir)
