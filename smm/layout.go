@@ -263,7 +263,7 @@ func readLoose(path, show string) (medianame.Episode, medianame.Film) {
 	if e.Stated || e.Date != "" {
 		return e, medianame.Film{}
 	}
-	if film := medianame.ParseFilm(path); film.Year != 0 && !e.HasSeason {
+	if film := medianame.ParseFilm(path); film.Year != 0 && !e.Bare.HasSeason {
 		return medianame.Episode{}, film
 	}
 	return e, medianame.Film{}

@@ -130,8 +130,16 @@ func classifyFile(file string) Kind {
 		return Disc
 	case isUnfinishedExtension(ext):
 		return Unfinished
+	case isAdvertisement(stemOf(file)):
+		return Sample
 	}
 	return stemKind(stemOf(file))
+}
+
+// isAdvertisement reports whether a video is named only for the site that packed it with a release.
+func isAdvertisement(stem string) bool {
+	isAddress := strings.HasPrefix(stem, "www.") && strings.Count(stem, ".") == 2 && !strings.Contains(stem, " ")
+	return isAddress || equalsAny(stem, "rarbg", "rarbg.com", "rarbg.to", "etrg", "ettv")
 }
 
 func equalsAny(name string, others ...string) bool {

@@ -194,6 +194,9 @@ func (n *name) holdsEpisode() bool {
 	if m := afterDash(n, clues{}); m.found() && n.at(m.start).padded() && n.at(m.start).digits == 2 { // "Tide - 01"
 		return true
 	}
+	if year > 0 && oneOf(n.at(year+1).text, "round", "week", "stage", "game", "race", "day") && n.at(year+2).number() { // a sport's season
+		return true
+	}
 	number := n.at(year + 1) // "Tide (2011) 12"
 	return year > 0 && number.digits > 1 && n.standsAlone(year+1)
 }

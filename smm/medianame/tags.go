@@ -121,6 +121,9 @@ func (n *name) markNumberTag(i int) {
 	case n.isScanHeight(i):
 		n.mark(i, i+2, tag|resolution)
 		t.label = n.lower[t.start:next.end]
+		if t.glued() && before.text == "hd" { // "HD1080P"
+			n.mark(i-1, i, tag)
+		}
 	case n.isQuantity(i):
 		n.mark(i, i+2, tag)
 		if t.gap == "." && (before.digits*t.digits == 1 || t.value == 976) { // "5.1ch", "23.976fps"

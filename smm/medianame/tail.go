@@ -153,6 +153,7 @@ func (n *name) messy(i int) bool {
 		case t.is(site):
 			return true
 		case t.gap != ".", t.is(checksum), t.number() && !t.is(resolution): // "H.264", "DTS 5.1"
+		case isVideoExtension(t.text) && strings.HasPrefix(n.at(i+1).gap, " "): // a title such as "d3bug.mkv"
 		case t.is(tag), before.is(tag) && t.letters():
 			return true
 		}

@@ -110,7 +110,7 @@ func undot(s string) string {
 		}
 		next, _, _ := strings.Cut(rest, ".")
 		switch {
-		case isInitial(word) && isInitial(next):
+		case isInitial(word) && isInitial(strings.TrimSpace(next)):
 			spaced = append(spaced, '.')
 		case isInitial(word) && isInitial(before):
 			spaced = append(spaced, ". "...)

@@ -2,6 +2,7 @@ package identify
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func SeasonOf(e *medianame.Episode) int {
 func (r *Reader) episodes(w Work) []*Item {
 	items, names := r.newItems(), r.episodeNames(w.Title)
 	for i, it := range items {
-		it.Episode, it.claim = &names[i], r.claimOf(&names[i])
+		it.Episode, it.claim = &names[i], r.claimOf(it.Video, &names[i])
 		if f, ok := it.givenNumbers(w.Given.Files); ok {
 			it.renumber(f.Season, f.Episodes)
 			it.claim, it.GivenAs = newClaim("", 0), f.As
@@ -49,13 +50,17 @@ func (r *Reader) episodes(w Work) []*Item {
 	return items
 }
 
-func (r *Reader) claimOf(e *medianame.Episode) claim {
+func (r *Reader) claimOf(v *scan.Video, e *medianame.Episode) claim {
 	if !isReadable(e) {
 		return claim{}
 	}
 	c := newClaim(e.Show, e.Year)
-	if e.ShowFromFolder && (e.Show == r.folder.Title || medianame.SameTitle(e.Show, r.folder.Title)) {
+	if e.ShowFromFolder && (e.Show == r.folder.Title || medianame.SameTitle(e.Show, r.folder.Title) || sortsFiles(e.Show)) {
 		c = newClaim("", 0)
+	}
+	// In "Show (2015) Season 2", the year may be that season's.
+	if c.year != 0 && e.Season > 1 && !strings.Contains(v.Stem, strconv.Itoa(c.year)) && r.seasonFolder(v.Dir, e.Season) != "" {
+		c.year, c.seasonYear = 0, c.year
 	}
 	c.weak = !e.HasSeason && !e.Bare.HasSeason && e.Date == ""
 	return c
@@ -126,6 +131,8 @@ func (r *Reader) placeEpisodes(result *Result) {
 	for _, it := range result.Items {
 		if !isReadable(it.Episode) {
 			it.doubt(unsure(it.Episode.Doubt, it.Episode.Unsure))
+		} else if !it.Episode.Stated && it.Episode.Date == "" && isAmongFilms(it) {
+			it.doubt(skip.Ambiguous.Because("it is in a folder of films, so its number may not be an episode's"))
 		} else if !it.claim.foreign {
 			it.Kind, own = Episode, append(own, it)
 		}
@@ -148,6 +155,10 @@ func (r *Reader) placeEpisodes(result *Result) {
 			it.Home, previous = r.seasonFolder(it.Dir, SeasonOf(e)), it
 		}
 	}
+}
+
+func isAmongFilms(it *Item) bool {
+	return !it.Incoming && hasWord(path.Base(it.Dir), []string{"movie", "movies", "films"})
 }
 
 // numberParts reads the "Part 2" that ends a title as the number of a file, if another file

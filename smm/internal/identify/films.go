@@ -99,7 +99,10 @@ func (r *Reader) filmNFO(items []*Item) scan.NFO {
 		if n.Title == "" && it.NFO.Kind == fact.Movie {
 			n.Title, n.Original, n.Year = it.NFO.Title, it.NFO.Original, cmp.Or(n.Year, it.NFO.Year)
 		}
-		n.IDs = n.IDs.Or(it.NFO.IDs).Or(it.Film.IDs.WellFormed())
+		n.IDs = n.IDs.Or(it.NFO.IDs)
+		if !it.Film.IDs.Contradicts(r.folder.IDs) {
+			n.IDs = n.IDs.Or(it.Film.IDs.WellFormed())
+		}
 	}
 	return n
 }

@@ -29,7 +29,9 @@ func (r *Reader) inferType(title string) fact.Type {
 		}
 	}
 	ofThisShow := slices.ContainsFunc(episodes, func(it *Item) bool {
-		return it.Episode.HasSeason && medianame.SameTitle(it.Episode.Show, title) && !IsHeap(title)
+		e := it.Episode
+		isPlain := e.HasSeason || e.Bare.Digits > 1 && !e.ShowFromFolder && !r.holdsOwnFilm(films)
+		return isPlain && medianame.SameTitle(e.Show, title) && !IsHeap(title)
 	})
 	hasSeasons := slices.ContainsFunc(r.tree.Top().Entries, func(e disk.Entry) bool { return e.Kind == disk.Folder && r.subfolder(e.Name).IsSeason })
 	hasDiscs := slices.ContainsFunc(r.tree.Passed, func(f skip.File) bool { return f.Code == skip.Disc })

@@ -3,6 +3,7 @@ package identify
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/folderkit/folderkit/smm/internal/fact"
@@ -12,11 +13,12 @@ import (
 
 // A claim is the show or film to which a video says that it belongs.
 type claim struct {
-	title   string // "" if it names none
-	year    int
-	made    bool // the video reads as an episode or a film at all
-	weak    bool // only a loose number says so, as in "Making of 2"
-	foreign bool // it is not the folder's
+	title      string // "" if it names none
+	year       int
+	seasonYear int  // that of its season's folder, which may be later than the show's
+	made       bool // the video reads as an episode or a film at all
+	weak       bool // only a loose number says so, as in "Making of 2"
+	foreign    bool // it is not the folder's
 }
 
 func newClaim(title string, year int) claim { return claim{made: true, title: title, year: year} }
@@ -103,7 +105,10 @@ func (r *Reader) checkOwnership(result *Result) {
 	for _, it := range result.Items {
 		c := &it.claim
 		inYear := c.year == 0 || corrected || w.Year == 0 && len(years) < 2 || sameYear(c.year, w.Year)
-		c.foreign = c.made && (!inYear || c.title != "" && !titles.has(c.title))
+		if c.seasonYear != 0 && w.Year != 0 {
+			inYear = w.Year-1 <= c.seasonYear && c.seasonYear <= w.Year+longestWait*(it.Episode.Season-1)
+		}
+		c.foreign = c.made && (!inYear || c.title != "" && !titles.has(c.title) && !namesItsSeason(it, result.Spelling))
 		it.Retitled = c.title != "" && isReplaced(c.title) || corrected && c.year != 0 && c.year != w.Year
 		count.add(it)
 	}
@@ -121,13 +126,24 @@ func (r *Reader) checkOwnership(result *Result) {
 	result.InDoubt = result.InDoubt || untitled || count.foreign > 0 && count.own+count.silent == 0
 }
 
+// longestWait is how many years a show is believed to take for each season.
+const longestWait = 5
+
+// namesItsSeason reports whether an episode that has a later season also gives that season's
+// name after the show's, as in "Season 2/Tide - Harbour Arc - 01" and "Tide II S02E01".
+func namesItsSeason(it *Item, show string) bool {
+	season := max(it.Episode.Season, it.Episode.Bare.Season)
+	rest := strings.Join(wordsAfter(it.claim.title, show), " ")
+	return season > 1 && (looseKey(rest) == strconv.Itoa(season) || hasWord(rest, seasonWords) && !hasWord(rest, sideWords))
+}
+
 // keepOwnTitle reports whether the videos all go by another title than the folder's, most
 // likely a translation. They are then named by theirs. One video alone may as well be misfiled,
 // unless someone has already given it a right name.
 func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) bool {
 	sole := t.sole()
 	switch {
-	case sole == "", titles.has(sole), w.Given.Title != "":
+	case sole == "", titles.has(sole), w.Given.Title != "", w.Type == fact.TVShow && namesOnePart(sole, w.Title):
 		return false
 	case slices.ContainsFunc(t.claims, func(c claim) bool { return c.year != 0 && !sameYear(c.year, w.Year) }):
 		return false
@@ -180,6 +196,8 @@ func (r *Reader) whyForeign(it *Item, w Work, titles titleSet) skip.Why {
 		why.Reason += "; tidy its own folder instead"
 	case c.title == "", titles.has(c.title), c.year != 0 && w.Year != 0 && !sameYear(c.year, w.Year): // no alias changes a year
 		why.Reason += "; move it to a folder of its own, or correct its name"
+	case w.Type == fact.TVShow && !it.Episode.Stated && namesOnePart(c.title, w.Title): // as an alias, it would be season 1
+		why.Reason += "; if it is of a later season, put it in that season's folder"
 	default:
 		why.Remedy = skip.GiveAlias
 	}

@@ -84,7 +84,9 @@ func (n *numbering) followsOn(g *group) bool {
 		season = n.known.latest()
 	}
 	end := n.known.end(season)
-	return end > 0 && (g.lowest() == end+1 || g.lowest() == n.before(season)+end+1)
+	total := n.before(season) + end
+	isCounted := !g.hasSeason && g.lowest() > max(total, longestFirst) && n.list.asked && g.highest() <= len(n.list.counted)
+	return end > 0 && (g.lowest() == end+1 || g.lowest() == total+1 || isCounted)
 }
 
 // before returns how many episodes the earlier seasons have, or 0 if one of them is not known.
@@ -132,7 +134,7 @@ func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
 		return inSeason(g.season, earlier), skip.Why{}
 	case isPastSeason && isListed && g.season == 1 && (n.list.asked || g.highest() >= 100): // the whole show lies in "Season 1"
 		return n.byList, n.pastList()
-	case g.highest() >= 100 && g.highest() > length:
+	case g.highest() >= 100 && g.highest() > length && !(isNext(g.lowest()) && (startsLow || g.season == 1)):
 		return nil, needsSeasons(g)
 	case g.season == 1, g.lowest() <= longestFirst, isNext(g.lowest()) && startsLow:
 		return inSeason(g.season, 0), skip.Why{}
@@ -145,11 +147,11 @@ func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
 }
 
 func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
-	if g.couldBeCodes() && !g.isFansubStyle() {
-		return n.readPossibleCodes(g)
-	}
 	latest := n.known.latest()
 	isNext := n.isNext(g, latest)
+	if g.couldBeCodes() && !g.isFansubStyle() && !isNext {
+		return n.readPossibleCodes(g)
+	}
 	season, episode, isListed := n.byList(max(g.lowest(), 1))
 	isTaken := isListed && n.known[season] != nil && n.known[season].has[episode]
 	switch {
@@ -201,7 +203,7 @@ func (n *numbering) readPossibleCodes(g *group) (reading, skip.Why) {
 
 // isNext reports whether the numbers go on from the show's last episode, as this week's does.
 func (n *numbering) isNext(g *group, latest int) bool {
-	if latest == 0 || g.highest() >= 100 {
+	if latest == 0 {
 		return false
 	}
 	if length := n.list.counting.length(latest); length > 0 && g.highest() > length {

@@ -37,7 +37,53 @@ func (s titleSet) has(named string) bool {
 }
 
 // isSpelling reports whether two titles differ only in how they are written.
-func isSpelling(a, b string) bool { return medianame.SameTitle(a, b) || looseKey(a) == looseKey(b) }
+func isSpelling(a, b string) bool {
+	if a == b {
+		return true
+	}
+	for _, a := range alternatives(a) {
+		for _, b := range alternatives(b) {
+			if medianame.SameTitle(a, b) || looseKey(a) == looseKey(b) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// alternatives returns a title and, of "Gezeiten AKA Tide" or "Low Tide (Marea Baja)", both halves.
+func alternatives(title string) []string {
+	if at := strings.Index(strings.ToLower(title), " aka "); at > 0 && at+len(" aka ") < len(title) {
+		return []string{title, title[:at], title[at+len(" aka "):]}
+	}
+	first, aside, _ := strings.Cut(strings.TrimSuffix(title, ")"), " (")
+	if strings.HasSuffix(title, ")") && strings.Contains(aside, " ") && !hasWord(aside, seasonWords) && !hasWord(aside, sideWords) {
+		return []string{title, first, aside}
+	}
+	return []string{title}
+}
+
+var (
+	// seasonWords after a show's title name one of its seasons.
+	seasonWords = []string{"season", "arc", "saga", "hen", "final", "2nd", "3rd", "4th"}
+	// sideWords after a title name something else than that show's episodes or that film.
+	sideWords = []string{
+		"movie", "movies", "ova", "oad", "special", "specials", "recap", "shorts", "part", "cour", "making", "behind", "bonus",
+		"extras", "documentary", "interview", "interviews", "deleted", "commentary", "featurette", "trailer", "soundtrack",
+	}
+)
+
+func hasWord(text string, words []string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(text), isSeparator), func(word string) bool { return slices.Contains(words, word) })
+}
+
+// namesOnePart reports whether a file's title is the show's and then that of one season,
+// a sequel or a side story, as "Tide II" and "Tide - The Final Season" are.
+func namesOnePart(named, title string) bool {
+	rest := wordsAfter(named, title)
+	isNumber := len(rest) == 1 && strings.Trim(looseKey(rest[0]), "0123456789") == ""
+	return isNumber || hasWord(strings.Join(rest, " "), slices.Concat(seasonWords, sideWords))
+}
 
 var (
 	umlauts     = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue")
@@ -47,7 +93,7 @@ var (
 
 // looseKey is equal for "Küste II", "Kueste 2" and "Küste Two".
 func looseKey(title string) string {
-	words := strings.Fields(umlauts.Replace(strings.ToLower(title)))
+	words := strings.FieldsFunc(umlauts.Replace(strings.ToLower(title)), func(r rune) bool { return r == ' ' || r == '-' })
 	for i, word := range words {
 		word = strings.Trim(word, ".,:")
 		if n := max(slices.Index(romanDigits, word), slices.Index(digitWords, word)); n > 0 {
@@ -64,6 +110,12 @@ func looseKey(title string) string {
 func isShortOrLong(named, title string) bool {
 	key := medianame.Key(named)
 	withoutCountry, _ := medianame.CutCountry(title)
+	for _, joint := range []string{" with ", " starring "} { // a talk show goes by its name or its host's
+		show, host, ok := strings.Cut(strings.ToLower(title), joint)
+		if ok && strings.Contains(host, " ") && strings.Contains(show, " ") && (key == medianame.Key(show) || key == medianame.Key(host)) {
+			return true
+		}
+	}
 	return key == medianame.Key(withoutCountry) ||
 		slices.Contains(shortForms(title, 2), key) ||
 		slices.Contains(shortForms(named, 3), medianame.Key(title)) // two initials are too many other shows' whole title
@@ -76,15 +128,20 @@ func shortForms(title string, fewest int) (keys []string) {
 	if len(words) > 1 && slices.Contains([]string{"marvels", "dcs", "disneys"}, medianame.Key(words[0])) {
 		keys = append(keys, medianame.Key(strings.Join(words[1:], " ")))
 	}
-	var initials string
+	var initials, withDigits string // "DSN" and "DS9"
 	for i, word := range slices.Backward(words) {
 		first := []rune(word)[0]
 		if !unicode.IsLetter(first) {
 			break
 		}
-		initials = string(first) + initials
-		if len(words)-i >= fewest {
-			keys = append(keys, medianame.Key(strings.Join(words[:i], " ")+" "+initials))
+		initial := string(first)
+		initials = initial + initials
+		if n := slices.Index(digitWords, strings.ToLower(word)); n > 0 {
+			initial = strconv.Itoa(n)
+		}
+		withDigits = initial + withDigits
+		if start := strings.Join(words[:i], " ") + " "; len(words)-i >= fewest {
+			keys = append(keys, medianame.Key(start+initials), medianame.Key(start+withDigits))
 		}
 	}
 	return keys
@@ -95,15 +152,15 @@ func titleWords(title string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return word == "-" || word == "&" })
 }
 
-// wordsAfter returns how many words a title has after those that spell start, or 0.
-func wordsAfter(title, start string) int {
+// wordsAfter returns the words that a title has after those that spell start.
+func wordsAfter(title, start string) []string {
 	words, key := titleWords(title), medianame.Key(start)
 	for i := 1; i < len(words); i++ {
 		if medianame.Key(strings.Join(words[:i], " ")) == key {
-			return len(words) - i
+			return words[i:]
 		}
 	}
-	return 0
+	return nil
 }
 
 // differsInDetail reports whether files that all make one claim are of the folder with this
@@ -113,14 +170,15 @@ func differsInDetail(kind fact.Type, c claim, title string, year int) bool {
 	mainTitle, _, _ := strings.Cut(strings.Replace(title, ": ", " - ", 1), " - ")
 	switch {
 	case strings.HasSuffix(strings.ToLower(title), " "+strings.ToLower(c.title)): // "Voyager" in "Star Trek Voyager"
-		return true
+		return !strings.HasPrefix(strings.ToLower(c.title), "the ") // but not "The Tide" in "Fear the Tide"
 	case kind == fact.TVShow: // "The Office US" in "The Office", "Frieren" in "Frieren - Beyond Journey's End"
 		return medianame.SameTitle(withoutCountry, title) || medianame.SameTitle(c.title, mainTitle)
 	case c.year == 0 || c.year != year:
 		return false
 	}
 	// A film under its shorter or longer title. Two more words, as in "Vol II", make another film of that year.
-	return wordsAfter(title, c.title) > 0 || wordsAfter(c.title, title) > 2
+	more := wordsAfter(c.title, title)
+	return wordsAfter(title, c.title) != nil || len(more) > 2 && !hasWord(strings.Join(more, " "), sideWords)
 }
 
 // bestSpelling prefers a file's "Harbour Lights" to a folder's "harbour lights", and
@@ -136,6 +194,13 @@ func bestSpelling(title string, claims []claim) string {
 }
 
 func isLower(title string) bool { return !strings.ContainsFunc(title, unicode.IsUpper) }
+
+// sortsFiles reports whether a subfolder's name is one by which people sort any show's files.
+func sortsFiles(name string) bool {
+	return IsHeap(name) || slices.Contains([]string{
+		"watched", "unwatched", "seen", "old", "episodes", "main", "4k", "uhd", "hd", "sd", "dub", "dubbed", "sub", "subbed", "english", "japanese",
+	}, medianame.Key(name))
+}
 
 // IsHeap reports whether a folder's name is one that people give to a place for anything.
 func IsHeap(name string) bool {

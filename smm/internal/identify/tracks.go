@@ -37,6 +37,9 @@ type trackMatcher struct {
 	byDir  map[string][]*Item
 	byStem map[string][]*Item // by folder and folded stem
 	byWork map[string][]*Item // by folder and workKeys; under anywhere too, for a show
+
+	place    *trackPlace // of the last track's folder
+	placeDir string
 }
 
 // maxTracks is more loose tracks than any video has, and bounds the search for a free suffix.
@@ -160,7 +163,7 @@ func (m *trackMatcher) placeOf(dir string) (p trackPlace) {
 			labels = medianame.Labels(name)
 		}
 		p.isApart = p.isApart || holdsTracks
-		if named := m.byStem[m.nearestVideos(at)+disk.Fold(name)]; named != nil {
+		if named := m.namedBy(name, m.nearestVideos(at)); named != nil {
 			p.named = named
 		} else if !m.subfolder(name).Release {
 			p.labels = labels + p.labels
@@ -171,6 +174,19 @@ func (m *trackMatcher) placeOf(dir string) (p trackPlace) {
 		return trackPlace{home: dir}
 	}
 	return p
+}
+
+// namedBy returns the videos in dir that a folder of tracks is named after.
+func (m *trackMatcher) namedBy(name, dir string) []*Item {
+	if videos := m.byStem[dir+disk.Fold(name)]; videos != nil {
+		return videos
+	}
+	if e := medianame.ParseEpisode(name, m.result.Spelling); e.Stated {
+		if videos := m.episodesOf(&e, episodeKeys(&e), trackPlace{home: dir}); len(videos) > 0 {
+			return videos
+		}
+	}
+	return nil
 }
 
 func (m *trackMatcher) nearestVideos(dir string) string {
@@ -184,7 +200,10 @@ func (m *trackMatcher) nearestVideos(dir string) string {
 
 // match tries the track's name against the videos' own, then its folder's, then what it reads as.
 func (m *trackMatcher) match(f scan.File) {
-	p, stem := m.placeOf(f.Dir), disk.Stem(f.Name)
+	if m.place == nil || m.placeDir != f.Dir {
+		m.place, m.placeDir = new(m.placeOf(f.Dir)), f.Dir
+	}
+	p, stem := *m.place, disk.Stem(f.Name)
 	isSong := slices.Contains([]string{".mp3", ".flac", ".m4a", ".aac", ".opus"}, strings.ToLower(path.Ext(f.Name)))
 	videos, labels := m.byStart(p.home, stem)
 	nameless := false
@@ -246,10 +265,12 @@ func (m *trackMatcher) byReading(f scan.File, p trackPlace) (videos []*Item, lab
 		videos = m.byWork[p.home+filmWorkKey(&film)]
 	case len(keys) > 0 && !isTrackNumber && rest != "" && m.result.Type != fact.Movie && m.result.Type != fact.Movies:
 		videos = m.episodesOf(&e, keys, p)
-	case alone && (p.isApart || f.Dir == p.home):
-		return m.byDir[p.home], medianame.Labels(stem), false
-	default:
+	case !alone || !p.isApart && f.Dir != p.home:
 		return nil, "", true
+	case film.Title != "" && isSpelling(film.Title, m.byDir[p.home][0].Film.Title) && film.Edition == "":
+		videos = m.byDir[p.home]
+	default:
+		return m.byDir[p.home], medianame.Labels(stem), false
 	}
 	if len(videos) == 1 && labels == "" {
 		labels = labelsAmongTags(stem, videos[0].Stem)
@@ -279,7 +300,7 @@ func (m *trackMatcher) episodesOf(e *medianame.Episode, keys []string, p trackPl
 func labelsAmongTags(stem, videoStem string) (labels string) {
 	ofVideo := strings.FieldsFunc(strings.ToLower(videoStem), isSeparator)
 	for word := range strings.FieldsFuncSeq(stem, isSeparator) {
-		isName := len(word) > 3 || word == strings.ToUpper(word) && len(word) == 3
+		isName := len(word) > 3 || len(word) == 3 && (word == strings.ToUpper(word) || strings.HasSuffix(stem, word))
 		if isName && medianame.IsSubtitleLabel(word) && !slices.Contains(ofVideo, strings.ToLower(word)) {
 			labels += medianame.Labels(word)
 		}

@@ -83,6 +83,7 @@ func (r *Reader) titleFromNames(w Work, t tally, items []*Item, earlier Work) st
 	case earlier.Title != "" && t.names(newTitleSet(w.Type, earlier.Title)):
 		return earlier.Title
 	case sole == "", slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) }):
+	case w.Type == fact.TVShow && title != "" && namesOnePart(sole, title):
 	case w.Type == fact.Movie && t.claims[0].year == 0: // with no year, a film's name is as likely "rip" as its title
 	default:
 		title = sole
@@ -99,7 +100,7 @@ func (r *Reader) aliases(w Work, t tally, items []*Item, n scan.NFO) (aliases []
 	stated := cmp.Or(w.Given.Title, n.Title) != ""
 	switch {
 	case sole != "" && !own.has(sole):
-		if differsInDetail(w.Type, t.claims[0], w.Title, w.Year) || stated && !r.looksMisfiled(t, w) {
+		if differsInDetail(w.Type, t.claims[0], w.Title, w.Year) || stated && !r.looksMisfiled(t, w) && !namesOnePart(sole, w.Title) {
 			aliases = append(aliases, sole)
 		}
 	case stated && !own.has(r.folder.Title) && t.names(newTitleSet("", r.folder.Title)):

@@ -110,15 +110,19 @@ func (n *namer) sendFilm(files []*Wanted, needsID bool) {
 	}
 }
 
-// rightFolder returns the film's own folder if its name is right, or "". Release tags may
-// follow the year only if the file's name is right too.
+// rightFolder returns the film's own folder if its name is right, or "". If the file's name is
+// right too, the folder's may have more, such as release tags or its number in a series.
 func (n *namer) rightFolder(v *Wanted) string {
 	if v.Home == "" {
 		return ""
 	}
 	name := path.Base(v.Home)
 	f := medianame.ParseFolder(name)
-	if _, ok := cutTitleAndYear(name, f); !ok || f.Year == 0 || f.Release && !v.Film.Right {
+	_, isRight := cutTitleAndYear(name, f)
+	if v.Film.Right {
+		isRight = strings.Contains(name, " ("+strconv.Itoa(f.Year)+")")
+	}
+	if !isRight || f.Year == 0 || f.Release && !v.Film.Right {
 		return ""
 	}
 	return v.Group + n.keptFolder(name, f.IDs) + "/"

@@ -2,6 +2,7 @@ package name
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -42,7 +43,11 @@ func (n *namer) ownFolder() string {
 func cutTitleAndYear(name string, f medianame.Folder) (rest string, ok bool) {
 	start, err := medianame.Plex.FolderName(medianame.Folder{Title: f.Title, Year: f.Year})
 	// Some disks store every name decomposed, whatever they are given.
-	rest, ok = strings.CutPrefix(norm.NFC.String(name), start)
+	name = norm.NFC.String(name)
+	rest, ok = strings.CutPrefix(name, start)
+	if !ok && f.Year != 0 { // it may have characters that a new name would not get
+		rest, ok = strings.CutPrefix(name, f.Title+" ("+strconv.Itoa(f.Year)+")")
+	}
 	endsThere := rest == "" || f.Year != 0 || strings.HasPrefix(rest, " {") || strings.HasPrefix(rest, " [")
 	return rest, err == nil && ok && endsThere
 }
