@@ -13,7 +13,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -81,21 +80,9 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	tuneCollector()
 	if err := c.run(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, "smm-mcp:", err)
 		os.Exit(1)
-	}
-}
-
-// tuneCollector trades a little time for memory, since a server runs all day beside
-// other programs. The person's own settings win.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(mcpserve.MemoryLimit)
 	}
 }
 
@@ -149,6 +136,7 @@ func (c *config) run(ctx context.Context) error {
 
 	s := server.NewMCPServer("smm-mcp", version.String(), server.WithInstructions(instructions), server.WithToolCapabilities(false))
 	mcpadapter.AddMediaTools(s, tasks, options...)
+	tuneCollector(s)
 	return c.transport.Serve(ctx, s)
 }
 
