@@ -15,9 +15,9 @@ import (
 // Few names, so that random folders are full of duplicates and collisions.
 var (
 	messyEpisode = [][]string{
-		{"", "", "Season 01/", "season 01/", "Season 1/", "Season 02/", "Show.S01.720p/", "Show.S01E01.720p/", "Subs/", "Extras/"},
+		{"", "", "Season 01/", "season 01/", "Season 1/", "Season 02/", "Season 2/", "Part 2/", "Show.S01.720p/", "Show.S01E01.720p/", "Subs/", "Extras/"},
 		{"Show - ", "Show - ", "show.", "Show.2019.", "Show (2019) - ", "Other.", "[Grp] Show - ", ""},
-		{"S01E01", "S01E02", "s01e01", "S01E01E02", "S01E01-E02", "1x02", "S02E01", "01", "03", "2020-01-31"},
+		{"S01E01", "S01E02", "s01e01", "S01E01E02", "S01E01-E02", "1x02", "S02E01", "01", "02", "03", "11", "13", "101", "201", "2020-01-31"},
 		{"", "", " - Fog", ".Low.Tide.720p", " [720p]", ".1080p", " - part1"},
 	}
 	messyFilm = [][]string{
@@ -34,7 +34,7 @@ var (
 // anyFolderIsTidiedInOneRun relies on the checks in shelf.tidy.
 func anyFolderIsTidiedInOneRun(t *rapid.T) {
 	hints := rapid.SampledFrom([]smm.Hints{
-		{Type: smm.TVShow}, {Episodes: seasonsOf(2, 2)}, titledEpisode(strings.Repeat("Long ", 60)), {Type: smm.TVShow, Title: "Renamed"},
+		{Type: smm.TVShow}, {Episodes: seasonsOf(2, 2)}, {Seasons: []int{12, 12}}, {Type: smm.TVShow, Aliases: []string{"Other"}}, titledEpisode(strings.Repeat("Long ", 60)), {Type: smm.TVShow, Title: "Renamed"},
 		{Type: smm.Movie}, {Type: smm.Movie, Title: "Heat", Year: 1995}, looseFilms, looseFilms,
 	}).Draw(t, "hints")
 	parts, folders := messyEpisode, []string{"Show", "Show (2019)", "Downloads", "Show/Season 1"}
@@ -56,11 +56,16 @@ func anyFolderIsTidiedInOneRun(t *rapid.T) {
 	}
 	t.Log(s.disk.Tree(s.dir))
 	s.recognize(hints)
-	s.tidy(rapid.SampledFrom(append(medianame.Schemes(), "", "")).Draw(t, "scheme"))
+	s.tidyWith(rapid.SampledFrom([]smm.Naming{
+		{}, {}, {}, {Scheme: medianame.Plex}, {Scheme: medianame.Jellyfin}, {Scheme: medianame.Kodi},
+		{EpisodeFormat: "{Series.Title}.S{season:00}E{episode:00}.{Quality.Full}", FilmFormat: "{Movie Title} ({Release Year}) {[Quality Full]}"},
+	}).Draw(t, "naming"))
 }
 
-// The folders are the same in every run, unless -rapid.seed asks for others.
-func TestAnyFolderIsTidiedInOneRun(t *testing.T) {
+func TestAnyFolderIsTidiedInOneRun(t *testing.T) { checkSeeded(t, anyFolderIsTidiedInOneRun) }
+
+// checkSeeded draws the same cases in every run, unless -rapid.seed asks for others.
+func checkSeeded(t *testing.T, property func(*rapid.T)) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {
 			f := flag.Lookup(name).Value
@@ -70,7 +75,7 @@ func TestAnyFolderIsTidiedInOneRun(t *testing.T) {
 			}
 		}
 	}
-	rapid.Check(t, anyFolderIsTidiedInOneRun)
+	rapid.Check(t, property)
 }
 
 func FuzzSuggestionIsReady(f *testing.F) {
