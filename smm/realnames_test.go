@@ -12,7 +12,7 @@ import (
 // cross them with the styles in which libraries and releases name their files.
 var (
 	realShows = strings.Split(`Breaking Bad|24|The 100|1923|9-1-1|9-1-1 - Lone Star|30 Rock|3 Body Problem|13 Reasons Why|The 4400|Babylon 5|`+
-		`Hawaii Five-0|Mr. Robot|Dr. Stone|S.W.A.T|Law & Order|It's Always Sunny in Philadelphia|That '70s Show|Star Trek - Picard|`+
+		`Hawaii Five-0|Mr. Robot|Dr. Stone|S.W.A.T.|Law & Order|It's Always Sunny in Philadelphia|That '70s Show|Star Trek - Picard|`+
 		`The Office (US)|Love, Death & Robots|Pokémon|Shōgun|You|From|Dark|Evil|FBI|CSI - Miami|NCIS|ER|V|Us|The Wire|The Bear|`+
 		`Station 19|Room 104|Stargate SG-1|Person of Interest|Black Mirror|The Last of Us|House|Reno 911!|90 Day Fiancé|`+
 		`Orange Is the New Black|The Crown|Limitless|The Terror|Extraordinary|Special|Episodes|Web Therapy|Complete Savages|Mad Men|`+
@@ -43,7 +43,7 @@ var (
 // dotted spells a title as a scene release does.
 func dotted(title string) string {
 	plain := strings.NewReplacer(" - ", " ", "&", "and", "'", "", ",", "", "!", "", "(", "", ")", "", ". ", " ", "é", "e", "ō", "o", "í", "i").Replace(title)
-	return strings.ReplaceAll(plain, " ", ".")
+	return strings.TrimSuffix(strings.ReplaceAll(plain, " ", "."), ".")
 }
 
 // expectMoves tidies a folder, and reports each file that ends anywhere but where want says.
@@ -73,7 +73,7 @@ func TestRightNamesOfRealShowsStay(t *testing.T) {
 			file := fmt.Sprintf("Season 2/%s - S02E%02d - %s%s.mkv", start, j+1, title, rightTails[(i+j)%len(rightTails)])
 			want[file] = file
 		}
-		expectMoves(t, show+[]string{"", " (2011)", " (2011) {tvdb-7}"}[i%3], want)
+		expectMoves(t, strings.TrimSuffix(show, ".")+[]string{"", " (2011)", " (2011) {tvdb-7}"}[i%3], want)
 	}
 }
 

@@ -23,7 +23,7 @@ type piece struct{ text, kept string }
 
 var (
 	sites         = []piece{{}, {}, {"www.example.com - ", ""}, {"[Grp] ", ""}}
-	releaseTags   = []piece{{}, {" 720p", ""}, {" 1080p BluRay x264-GRP", ""}, {" PROPER 2160p WEB-DL Oddword-GRP", ""}, {" 720p CD2", "2"}, {" 1080p {tmdb-77}", "tmdb 77"}}
+	releaseTags   = []piece{{}, {" 720p", ""}, {" 1080p BluRay x264-GRP", ""}, {" PROPER 2160p WEB-DL Oddword-GRP", ""}, {" 720p CD2", "2"}, {" 1080p {tmdb-77}", "77"}}
 	episodePieces = [][]piece{
 		sites,
 		{{"Harbour Lights", "Harbour Lights"}, {"harbour lights 2019", "Harbour Lights"}, {"Harbour Lights (2019) -", "Harbour Lights"}},

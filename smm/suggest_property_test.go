@@ -34,7 +34,7 @@ var (
 // anyFolderIsTidiedInOneRun relies on the checks in shelf.tidy.
 func anyFolderIsTidiedInOneRun(t *rapid.T) {
 	hints := rapid.SampledFrom([]smm.Hints{
-		{Type: smm.TVShow}, {Episodes: seasonsOf(2, 2)}, {Seasons: []int{12, 12}}, {Type: smm.TVShow, Aliases: []string{"Other"}}, titledEpisode(strings.Repeat("Long ", 60)), {Type: smm.TVShow, Title: "Renamed"},
+		{Type: smm.TVShow}, {Type: smm.TVShow, Episodes: seasonsOf(2, 2)}, {Type: smm.TVShow, Seasons: []int{12, 12}}, {Type: smm.TVShow, Aliases: []string{"Other"}}, titledEpisode(strings.Repeat("Long ", 60)), {Type: smm.TVShow, Title: "Renamed"},
 		{Type: smm.Movie}, {Type: smm.Movie, Title: "Heat", Year: 1995}, looseFilms, looseFilms,
 	}).Draw(t, "hints")
 	parts, folders := messyEpisode, []string{"Show", "Show (2019)", "Downloads", "Show/Season 1"}

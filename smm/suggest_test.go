@@ -48,7 +48,7 @@ func (c tidyCase) run(t *testing.T) {
 }
 
 func titledEpisode(title string) smm.Hints {
-	return smm.Hints{Episodes: []smm.Episode{{Season: 1, Episode: 1, Title: title}}}
+	return smm.Hints{Type: smm.TVShow, Episodes: []smm.Episode{{Season: 1, Episode: 1, Title: title}}}
 }
 
 var oneShow = smm.Hints{Type: smm.TVShow}

@@ -2,6 +2,7 @@ package identify
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/folderkit/folderkit/smm/internal/scan"
@@ -149,7 +150,9 @@ func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
 func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 	latest := n.known.latest()
 	isNext := n.isNext(g, latest)
-	if g.couldBeCodes() && !g.isFansubStyle() && !isNext {
+	// A run that starts at 101 is suspect in any style but an anime group's.
+	startsHundred := g.lowest()%100 == 1 && !strings.HasPrefix(g.videos[0].Stem, "[")
+	if g.couldBeCodes() && !isNext && (startsHundred || !g.isFansubStyle()) {
 		return n.readPossibleCodes(g)
 	}
 	season, episode, isListed := n.byList(max(g.lowest(), 1))

@@ -137,9 +137,11 @@ func (n *namer) shownScheme() medianame.Scheme {
 		}
 	}
 	for _, it := range n.Items {
-		// Only in such names do the schemes differ.
+		// Only in such names do the schemes differ. One that a format is about to rewrite shows nothing.
 		e, f := it.Episode, it.Film
-		if e.Right && len(e.Episodes) > 1 || f.Right && (f.Edition != "" || f.OwnIDs != medianame.IDs{}) {
+		episodeShows := e.Right && len(e.Episodes) > 1 && n.EpisodeFormat == nil
+		filmShows := f.Right && (f.Edition != "" || f.OwnIDs != medianame.IDs{}) && n.FilmFormat == nil
+		if episodeShows || filmShows {
 			votes[medianame.SchemeOf(it.Name())]++
 		}
 	}
