@@ -111,6 +111,16 @@ func (n *numbering) byList(number int) (season, episode int, ok bool) {
 	return e.Season, e.Episode, true
 }
 
+// fitsList reports whether the list places the group. Only the newest episodes may be missing from it.
+func (n *numbering) fitsList(g *group) bool {
+	past, _ := slices.BinarySearch(g.numbers, len(n.list.counted)+1)
+	return len(n.list.counted) > 0 && past > 0 && (past == len(g.numbers) || n.isJustPastList(g.numbers[past]))
+}
+
+func (n *numbering) isJustPastList(number int) bool {
+	return len(n.list.counted) > 0 && number > len(n.list.counted) && number <= len(n.list.counted)+longestGap
+}
+
 func (n *numbering) pastList() skip.Why {
 	return skip.NoSeason.Because("the list has %d episodes from season 1 on, so it does not say which season this one is in", len(n.list.counted)).With(skip.GiveSeasons)
 }
@@ -126,14 +136,14 @@ func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
 	canCountOn := earlier >= longestFirst && counted > 0 && (length == 0 || g.highest()-earlier <= length)
 	isPastSeason := length > 0 && g.highest() > length
 	isNext := func(episode int) bool { return end > 0 && end < episode && episode <= end+longestGap }
+	countsThrough := n.list.counting.length(2) > 0 && (n.fitsList(g) || n.isJustPastList(g.lowest()))
 	startsLow := g.lowest() <= longestFirst || end > 0 && n.known[g.season].first <= longestFirst
-	_, _, isListed := n.byList(g.lowest())
 	switch {
 	case canCountOn && (counted == 1 && end == 0 || isNext(counted)):
 		return inSeason(g.season, earlier), skip.Why{}
 	case isPastSeason && counted > 0 && earlier > 0 && g.highest()-earlier <= length: // only the count fits the list
 		return inSeason(g.season, earlier), skip.Why{}
-	case isPastSeason && isListed && g.season == 1 && (n.list.asked || g.highest() >= 100): // the whole show lies in "Season 1"
+	case isPastSeason && countsThrough && g.season == 1 && (n.list.asked || g.highest() >= 100): // the whole show lies in "Season 1"
 		return n.byList, n.pastList()
 	case g.highest() >= 100 && g.highest() > length && !(isNext(g.lowest()) && (startsLow || g.season == 1)):
 		return nil, needsSeasons(g)
@@ -155,14 +165,15 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 	if g.couldBeCodes() && !isNext && (startsHundred || !g.isFansubStyle()) {
 		return n.readPossibleCodes(g)
 	}
-	season, episode, isListed := n.byList(max(g.lowest(), 1))
+	season, episode, _ := n.byList(max(g.lowest(), 1))
+	isListed := n.fitsList(g)
 	isTaken := isListed && n.known[season] != nil && n.known[season].has[episode]
 	switch {
 	case isListed && !(isTaken && isNext) && !n.mayBeOfLaterSeason(g, isTaken):
 		return n.byList, n.pastList()
 	case isNext:
 		return inSeason(latest, 0), skip.Why{}
-	case g == n.firstSeason && g.digits <= 2, n.isMiniseries(g):
+	case g == n.firstSeason && g.digits <= 2 && n.list.counting.length(2) == 0, n.isMiniseries(g):
 		return inSeason(1, 0), skip.Why{}
 	case g.lowest() <= longestFirst && g.highest() < 100 && g.digits <= 2, isListed:
 		return nil, skip.NoSeason.Because("nothing says which season episode %d is in; put it in a season's folder", g.lowest())
@@ -193,7 +204,7 @@ func (n *numbering) readPossibleCodes(g *group) (reading, skip.Why) {
 		areNextCodes = areNextCodes && n.known[season] != nil && !n.known[season].has[episode]
 	}
 	season, episode, _ := asCode(g.lowest())
-	_, _, isCounted := n.byList(g.lowest())
+	isCounted := n.fitsList(g) || n.isJustPastList(g.lowest())
 	switch {
 	case isCounted && (n.list.asked || !areListedCodes):
 		return n.byList, n.pastList()
