@@ -222,6 +222,10 @@ func (r *run) movedByAnother(m Move) bool {
 		return false
 	}
 	atEnd, there, _ := r.stat(m.To)
+	if there && atEnd.Kind == smm.Folder {
+		entries, _ := r.fs.ReadDir(m.To)
+		there = len(entries) > 0 // or it may be this run's placeholder
+	}
 	return there && m.isProbably(atEnd)
 }
 

@@ -137,6 +137,11 @@ func (r *run) removeSpares() error {
 // that is not there afterwards gives [fs.ErrNotExist], since a disk that has just gone
 // looks like success, and the caller must look again.
 func (r *run) removeSpare(s disk.Spare) (kept, err error) {
+	if r.isRecovery() { // which may follow an attempt to give it its name back
+		if err := disk.RemovePlaceholder(r.fs, s.Temporary, s.Path); err != nil {
+			return nil, err
+		}
+	}
 	err = disk.RemoveSpare(r.fs, s)
 	switch {
 	case err == nil:
@@ -204,7 +209,11 @@ func (r *run) removeOneAdded(i int) (kept bool, err error) {
 	if reason == nil || err != nil {
 		return false, err
 	}
-	return r.isAdded(m)
+	kept, err = r.isAdded(m)
+	if err == nil && !kept {
+		err = fs.ErrNotExist // what has the name is not this run's file
+	}
+	return kept, err
 }
 
 func (r *run) removePartial(m Move, mayHavePlaceholder bool) error {

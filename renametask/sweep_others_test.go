@@ -192,7 +192,7 @@ func (s *sweep) vanishings() []*meddling {
 			// A folder that moves just as a branch goes leaves that branch's files behind.
 			next := r.steps[len(r.steps)-1]
 			holdsIt := func(name string) bool { return path.Base(path.Dir(name)) == filepath.Base(next.path) }
-			if next.op == "Rename" && slices.ContainsFunc(names, holdsIt) {
+			if strings.HasPrefix(next.op, "Rename") && slices.ContainsFunc(names, holdsIt) {
 				return nil
 			}
 			return r.Hide(names...)
@@ -343,7 +343,7 @@ func (s *sweep) sameMoves() (all []*meddling) {
 			check: func(p play) error {
 				// A run whose own rename fails with an error cannot know whose move it sees.
 				sameMoveFails := func(f fault) bool {
-					return f.mishap == fails && p.steps[f.step].op == "Rename" && filepath.Base(p.steps[f.step].path) == path.Base(from[0])
+					return f.mishap == fails && strings.HasPrefix(p.steps[f.step].op, "Rename") && filepath.Base(p.steps[f.step].path) == path.Base(from[0])
 				}
 				if p.atOnce.Underway > 0 || slices.ContainsFunc(p.faults, sameMoveFails) {
 					return nil // or it did not live to finish its rollback

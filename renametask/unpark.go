@@ -48,12 +48,18 @@ func (r *run) unparkFile(p smm.Rename) (back bool, err error) {
 		return true, disk.RemovePlaceholder(r.fs, m.To, p.To)
 	}
 	_, home, err := r.statFile(m, p.From)
-	return home, err
+	if err != nil || !home {
+		return false, err
+	}
+	return true, r.removePlaceholders(m, p.From, p.To) // again, since the disk may have been away until just now
 }
 
 // unparkFolder is for a folder that was to be emptied. It stays parked while one of its
 // files is away, which would otherwise come back under the temporary name.
 func (r *run) unparkFolder(p smm.Rename) (back bool, err error) {
+	if err := disk.RemovePlaceholder(r.fs, p.To, p.From); err != nil {
+		return false, err
+	}
 	complete, err := r.hasItsFiles(p)
 	if err != nil || !complete && !r.givingUp {
 		return false, err
@@ -68,9 +74,6 @@ func (r *run) unparkFolder(p smm.Rename) (back bool, err error) {
 		return home, err
 	case atHome.Kind == smm.Folder && r.fs.Rmdir(p.To) == nil:
 		return true, nil // it was only a placeholder, or its files are all at home
-	}
-	if err := disk.RemovePlaceholder(r.fs, p.To, p.From); err != nil {
-		return false, err
 	}
 	return r.moveBack(p.To, p.From), nil
 }

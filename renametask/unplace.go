@@ -107,15 +107,32 @@ func (r *run) isParkedName(path string) bool {
 func (r *run) takeBack(i int) (bool, error) {
 	m := r.move(i)
 	start, err := r.startOf(m)
-	if err == nil && (r.isRecovery() || r.tries[i] == unsure) {
-		err = r.removePlaceholders(m, start, m.To)
-	}
 	if err != nil {
 		return false, err
 	}
+	if !r.isRecovery() && r.tries[i] != unsure {
+		return r.returnTo(start, i)
+	}
+	if err := r.removePlaceholders(m, start, m.To); err != nil {
+		return false, err
+	}
+	back, err := r.returnTo(start, i)
+	if err != nil || !back {
+		return false, err
+	}
+	// The disk may have been away the first time, and now it has been seen.
+	return true, r.removePlaceholders(m, start, m.To)
+}
+
+func (r *run) returnTo(start string, i int) (bool, error) {
+	m := r.move(i)
 	atStart, taken, err := r.stat(start)
-	if err != nil || taken && (start == m.Via && !m.isPlaceholder(atStart) || m.matches(atStart)) {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	isParked := start == m.Via && !m.isPlaceholder(atStart)
+	if taken && (isParked || m.matches(atStart)) {
+		return true, nil
 	}
 	atEnd, placed, err := r.placed(m)
 	switch {
@@ -158,12 +175,14 @@ func (r *run) removePlaceholders(m Move, a, b string) error {
 	if err != nil || !bThere {
 		return err
 	}
-	// The file itself may be empty.
-	if m.matches(atA) || !m.matches(atB) && atA.Size >= atB.Size {
+	// The file itself may be empty. A folder's time says nothing, but an empty one is no loss.
+	isAtA := m.Kind != smm.Folder && m.matches(atA)
+	isAtB := m.Kind != smm.Folder && m.matches(atB)
+	if isAtA || !isAtB {
 		err = disk.RemovePlaceholder(r.fs, a, b)
 	}
 	// A live run has not begun to move it back, so an empty file at a is a stranger's.
-	if err == nil && r.isRecovery() && !m.matches(atA) {
+	if err == nil && r.isRecovery() && !isAtA {
 		err = disk.RemovePlaceholder(r.fs, b, a)
 	}
 	return err
