@@ -52,6 +52,7 @@ func (r *run) rollBack() error {
 	if r.adds() {
 		reverse = r.removeAdded
 	}
+	r.syncWhatWasDone()
 	allBack, err := reverse()
 	if err == nil && allBack {
 		return r.restore(r.task.settled())
@@ -64,6 +65,23 @@ func (r *run) rollBack() error {
 		err = errors.Join(err, r.markStuck())
 	}
 	return r.stuck(astray, err)
+}
+
+// syncWhatWasDone keeps a placeholder that the rollback makes from outlasting, in a power
+// cut, the move that freed its name. If the disk cannot sync, the files go back anyway.
+func (r *run) syncWhatWasDone() {
+	var dirs folderSet
+	for i, m := range r.plan.Moves {
+		if r.isOwn(i) {
+			dirs.addParents(m.From, m.Via, m.To)
+		}
+	}
+	dirs.add(r.parkingFolders()...)
+	_ = inParallel(len(dirs.list), func(i int) error {
+		defer r.step()
+		_ = r.fs.Sync(dirs.list[i])
+		return nil
+	})
 }
 
 // restore drops the plan of a task that has not happened.

@@ -137,16 +137,19 @@ func (r *run) removeSpares() error {
 // that is not there afterwards gives [fs.ErrNotExist], since a disk that has just gone
 // looks like success, and the caller must look again.
 func (r *run) removeSpare(s disk.Spare) (kept, err error) {
-	if r.isRecovery() { // which may follow an attempt to give it its name back
-		if err := disk.RemovePlaceholder(r.fs, s.Temporary, s.Path); err != nil {
+	if r.isRecovery() {
+		// Renames to the temporary name and back may each have left a placeholder.
+		err := errors.Join(disk.RemovePlaceholder(r.fs, s.Original, s.Temporary), disk.RemovePlaceholder(r.fs, s.Temporary, s.Path))
+		if err != nil {
 			return nil, err
 		}
 	}
 	err = disk.RemoveSpare(r.fs, s)
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil, fs.ErrNotExist
-	case !errors.Is(err, disk.ErrLastCopy) && !errors.Is(err, ErrFileChanged):
+	}
+	if !errors.Is(err, disk.ErrLastCopy) && !errors.Is(err, ErrFileChanged) {
+		_ = r.fs.Sync(parent(s.Path)) // it has its name back, which the next attempt builds on
 		return nil, err
 	}
 	if _, aside, statErr := r.stat(s.Temporary); aside || statErr != nil {

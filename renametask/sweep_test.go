@@ -279,7 +279,10 @@ func TestSweepFailsWithoutAnyOneSyncOrPhaseWrite(t *testing.T) {
 			for site := range s.sites {
 				// These two write no phase: one deletes a task that nobody has seen,
 				// and the other only labels a task as stuck.
-				if !strings.HasPrefix(site, "failed:") && !strings.HasPrefix(site, "markStuck:") {
+				name, _, _ := strings.Cut(site, ":")
+				writesNoPhase := name == "failed" || name == "markStuck"
+				onlyForPlaceholders := name == "syncWhatWasDone" || name == "removeSpare" || name == "removePartial"
+				if !writesNoPhase && (in.fuse || !onlyForPlaceholders) {
 					sites[site] = append(sites[site], trial{sc, in})
 				}
 			}

@@ -130,6 +130,12 @@ func (r *run) returnTo(start string, i int) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if taken && m.Kind == smm.Folder && m.Via == "" && r.isStranded(i) {
+		// Nothing tells a folder from a new one of its old name, except that it is still away.
+		if _, away, err := r.stat(m.To); away || err != nil {
+			return false, err
+		}
+	}
 	isParked := start == m.Via && !m.isPlaceholder(atStart)
 	if taken && (isParked || m.matches(atStart)) {
 		return true, nil
