@@ -282,7 +282,8 @@ func TestSweepFailsWithoutAnyOneSyncOrPhaseWrite(t *testing.T) {
 				name, _, _ := strings.Cut(site, ":")
 				writesNoPhase := name == "failed" || name == "markStuck"
 				onlyForPlaceholders := name == "syncWhatWasDone" || name == "removeSpare" || name == "removePartial"
-				if !writesNoPhase && (in.fuse || !onlyForPlaceholders) {
+				inPackageDisk := name == "RemoveSpare" // it takes a third fault to need that one
+				if !writesNoPhase && !inPackageDisk && (in.fuse || !onlyForPlaceholders) {
 					sites[site] = append(sites[site], trial{sc, in})
 				}
 			}
