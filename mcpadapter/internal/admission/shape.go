@@ -3,7 +3,7 @@ package admission
 import "fmt"
 
 // The limits on one message. They fit the largest task, of 200,000 entries,
-// with paths of 300 bytes. Bytes alone are no limit on memory: decoded, each
+// with room to spare. Bytes alone are no limit on memory: decoded, each
 // "{}" takes twenty times its length and each {"a":1} fifty times.
 const (
 	MaxMessage = 128 << 20
