@@ -86,10 +86,7 @@ type Item struct {
 	Incoming bool
 	Label    string
 
-	// Title, Year and IDs are of the show or film to which [Loose] found it to belong.
-	Title string
-	Year  int
-	IDs   medianame.IDs
+	*Origin // never nil; empty unless the item is from [Loose]
 
 	GivenAs string // [GivenFile.As], if that placed it
 
@@ -98,14 +95,23 @@ type Item struct {
 	Home, Group string
 
 	claim     claim
-	origin    *Reader // of a loose item
-	edited    bool    // Episode is its own
-	described bool    // an .nfo says which film it is
-	disputed  bool    // and its name contradicts that
+	edited    bool // Episode is its own
+	described bool // an .nfo says which film it is
+	disputed  bool // and its name contradicts that
 }
 
-// What an item has until it is read as an episode or as a film.
+// An Origin is the show or film to which a loose video says that it belongs.
+type Origin struct {
+	Title string
+	Year  int
+	IDs   medianame.IDs
+
+	tree *scan.Tree
+}
+
+// What an item has until it is read in that way. Pointers keep a library's items small.
 var (
+	noOrigin  = &Origin{}
 	noEpisode = &medianame.Episode{}
 	noFilm    = &medianame.Film{}
 )
@@ -165,6 +171,7 @@ type Reader struct {
 	subfolders   map[string]medianame.Folder // by name
 	asEpisodes   []medianame.Episode         // by video
 	asEpisodesOf string                      // the key of the title with which they were read
+	kept         []*Item                     // made of asEpisodes, and not yet changed
 	asFilms      []medianame.Film
 	asFilmsIn    string // the context in which they were read
 }
@@ -193,7 +200,7 @@ func (r *Reader) Videos(w Work, incoming ...*Item) Result {
 	result := Result{Work: w, Folder: r.folder, Season: r.season}
 	switch w.Type {
 	case fact.TVShow:
-		result.Items = r.episodes(w)
+		result.Items = r.takeEpisodes(w)
 		r.checkOwnership(&result)
 		result.Items = append(result.Items, incomingEpisodes(result.Spelling, incoming)...)
 		r.placeEpisodes(&result)
@@ -216,11 +223,29 @@ func (r *Reader) Videos(w Work, incoming ...*Item) Result {
 	return result
 }
 
+// keepEpisodes is episodes for a caller that changes nothing, so that takeEpisodes can have them next.
+func (r *Reader) keepEpisodes(w Work) []*Item {
+	items := r.episodes(w)
+	if len(w.Given.Files) == 0 {
+		r.kept = items
+	}
+	return items
+}
+
+func (r *Reader) takeEpisodes(w Work) []*Item {
+	items := r.kept
+	r.kept = nil
+	if items == nil || len(w.Given.Files) > 0 || medianame.Key(w.Title) != r.asEpisodesOf {
+		return r.episodes(w)
+	}
+	return items
+}
+
 func (r *Reader) newItems() []*Item {
 	items, all := make([]*Item, len(r.tree.Videos)), make([]Item, len(r.tree.Videos))
 	for i, v := range r.tree.Videos {
 		items[i] = &all[i]
-		items[i].Video, items[i].Episode, items[i].Film = v, noEpisode, noFilm
+		all[i] = Item{Video: v, Episode: noEpisode, Film: noFilm, Origin: noOrigin}
 	}
 	return items
 }
@@ -229,6 +254,7 @@ func (r *Reader) newItems() []*Item {
 func (r *Reader) episodeNames(show string) []medianame.Episode {
 	if key := medianame.Key(show); r.asEpisodes == nil || key != r.asEpisodesOf {
 		r.asEpisodes, r.asEpisodesOf = readNames(r.tree, r.context, show, (*medianame.Dir).Episode), key
+		r.kept = nil
 	}
 	return r.asEpisodes
 }

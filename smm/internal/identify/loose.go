@@ -21,12 +21,13 @@ func Loose(tree *scan.Tree) []*Item {
 	episodes, films := r.episodes(Work{}), r.films(r.context)
 	items := slices.Clone(films)
 	for i, kind := range r.kindsOf(episodes, films) {
+		origin := &Origin{tree: tree}
 		switch it := episodes[i]; {
 		case kind == Film:
 			f := films[i]
-			f.Kind, f.Title, f.Year, f.IDs = Film, f.Film.Title, f.Film.Year, f.Film.IDs.Or(f.NFO.IDs).WellFormed()
+			f.Kind, origin.Title, origin.Year, origin.IDs = Film, f.Film.Title, f.Film.Year, f.Film.IDs.Or(f.NFO.IDs).WellFormed()
 		case kind == Episode && it.claim.title != "" && !IsHeap(it.claim.title):
-			it.Kind, it.Title, it.Year, it.IDs = Episode, it.claim.title, it.claim.year, it.Episode.OwnIDs.WellFormed()
+			it.Kind, origin.Title, origin.Year, origin.IDs = Episode, it.claim.title, it.claim.year, it.Episode.OwnIDs.WellFormed()
 			items[i] = it
 		case kind == Episode:
 			items[i].doubt(skip.OtherTitle.Because("neither its name nor its folder says which show it is"))
@@ -35,7 +36,7 @@ func Loose(tree *scan.Tree) []*Item {
 		default:
 			items[i].doubt(skip.Unrecognized.Because("the name has no episode number or date, and no year after a title"))
 		}
-		items[i].origin = r
+		items[i].Origin = origin
 	}
 	r.matchTracks(&Result{}, items)
 	return items
@@ -43,7 +44,7 @@ func Loose(tree *scan.Tree) []*Item {
 
 // arrive returns a copy of a loose item, with the absolute paths that it has in another tree.
 func (it *Item) arrive() *Item {
-	absolute := func(dir string) string { return filepath.ToSlash(it.origin.tree.Abs(dir)) + "/" }
+	absolute := func(dir string) string { return filepath.ToSlash(it.tree.Abs(dir)) + "/" }
 	video, arrived := *it.Video, *it
 	video.Dir = absolute(it.Dir)
 	arrived.Video, arrived.Incoming, arrived.Tracks, arrived.edited = &video, true, slices.Clone(it.Tracks), false

@@ -22,7 +22,7 @@ func (r *Reader) Recognize(given Given, earlier Work) Work {
 		n := r.ownNFO(fact.TVShow)
 		guess := w
 		guess.Title = cmp.Or(w.Title, n.Title, r.folder.Title)
-		return r.entitle(w, r.episodes(guess), n, earlier)
+		return r.entitle(w, r.keepEpisodes(guess), n, earlier)
 	case fact.Movie:
 		items := r.films(r.context)
 		return r.entitle(w, items, r.filmNFO(items), earlier)

@@ -89,6 +89,11 @@ type namer struct {
 	tree       *scan.Tree
 	writing    medianame.Scheme // for new names; never ""
 	folderName string           // that the media folder will have
+
+	placed struct { // the last answer of [scan.Tree.Place]
+		asked, dir string
+		usable     bool
+	}
 }
 
 // Paths returns the path that each video should have.
@@ -150,9 +155,12 @@ func (n *namer) shownScheme() medianame.Scheme {
 
 // sendTo sets a video's new folder, spelled as the disk has it if it exists.
 func (n *namer) sendTo(v *Wanted, dir string) {
-	var usable bool
-	v.ToDir, usable = n.tree.Place(dir)
-	if !usable {
+	if dir != n.placed.asked { // a season's videos come one after another
+		n.placed.asked = dir
+		n.placed.dir, n.placed.usable = n.tree.Place(dir)
+	}
+	v.ToDir = n.placed.dir
+	if !n.placed.usable {
 		v.skip(skip.NameTaken.Because("it belongs in %s, which is excluded, or taken by something other than a folder that can be read", disk.Quote(strings.TrimSuffix(dir, "/"))))
 	}
 }

@@ -78,8 +78,8 @@ func (r *reader) addFolder(dir string, entries []disk.Entry) (subfolders []strin
 			r.kinds[dir+target+"/"] = medianame.Unfinished
 		}
 	}
-	byStem := map[string]*Video{}
-	for _, e := range entries {
+	videos := make([]int, 0, len(entries))
+	for i, e := range entries {
 		if e.Kind == disk.Link {
 			r.Links = append(r.Links, r.Abs(dir+e.Name))
 		}
@@ -91,18 +91,17 @@ func (r *reader) addFolder(dir string, entries []disk.Entry) (subfolders []strin
 				subfolders = append(subfolders, dir+e.Name+"/")
 			}
 		case r.isRegularVideo(dir, e.Name, downloading):
-			r.addVideo(dir, e, byStem)
+			videos = append(videos, i)
 		}
 	}
-	owned := map[string]bool{}
-	for _, sidecar := range disk.Sidecars(entries) {
-		owned[sidecar.Name] = true
-		if v := byStem[disk.Fold(disk.Stem(sidecar.Videos[0]))]; v != nil {
-			r.addSidecar(v, sidecar)
-		}
-	}
+	sidecars := disk.Sidecars(entries)
+	r.addVideos(dir, entries, videos, sidecars)
 	for _, e := range entries {
-		if e.Kind.IsFile() && !owned[e.Name] && !strings.HasPrefix(e.Name, ".") && !r.excluded(dir, e.Name) {
+		switch {
+		case len(sidecars) > 0 && sidecars[0].Name == e.Name: // they are in the entries' order
+			sidecars = sidecars[1:]
+		case !e.Kind.IsFile(), strings.HasPrefix(e.Name, "."), medianame.IsVideo(e.Name):
+		case !r.excluded(dir, e.Name):
 			r.addOther(dir, e)
 		}
 	}
@@ -174,21 +173,41 @@ func (r *reader) noteExtras(dir string) {
 	}
 }
 
-func (r *reader) addVideo(dir string, e disk.Entry, byStem map[string]*Video) {
-	key := disk.Fold(disk.Stem(e.Name))
-	v := byStem[key]
-	if v == nil {
-		v = &Video{Dir: dir, Stem: disk.Stem(e.Name), NFO: noNFO}
-		byStem[key] = v
-		r.Videos = append(r.Videos, v)
+// addVideos adds the entries at some indexes, with their sidecars. A library has so many
+// that they share their folder's memory.
+func (r *reader) addVideos(dir string, entries []disk.Entry, indexes []int, sidecars []disk.Sidecar) {
+	videos, byStem := make([]Video, len(indexes)), make(map[string]*Video, len(indexes))
+	owners := make([]*Video, len(indexes))
+	for n, i := range indexes {
+		stem := disk.Stem(entries[i].Name)
+		key := disk.Fold(stem)
+		if v := byStem[key]; v != nil {
+			v.Files = append(v.Files, entries[i])
+		} else {
+			videos[n] = Video{Dir: dir, Stem: stem, Files: entries[i : i+1 : i+1], NFO: noNFO}
+			byStem[key], r.Videos = &videos[n], append(r.Videos, &videos[n])
+		}
+		owners[n] = byStem[key]
 	}
-	v.Files = append(v.Files, e)
-}
-
-func (r *reader) addSidecar(v *Video, sidecar disk.Sidecar) {
-	v.Sidecars = append(v.Sidecars, sidecar)
-	if v.NFO == noNFO && strings.EqualFold(sidecar.Suffix, ".nfo") {
-		v.NFO = r.queueNFO(v.Dir + sidecar.Name)
+	for i, s := range sidecars {
+		n, isRegular := slices.BinarySearchFunc(indexes, s.Videos[0], func(i int, name string) int { return strings.Compare(entries[i].Name, name) })
+		var v *Video
+		if isRegular {
+			v = owners[n]
+		} else { // a regular video may share its stem
+			v = byStem[disk.Fold(disk.Stem(s.Videos[0]))]
+		}
+		if v == nil {
+			continue
+		}
+		if v.Sidecars == nil {
+			v.Sidecars = sidecars[i : i+1 : i+1]
+		} else {
+			v.Sidecars = append(v.Sidecars, s)
+		}
+		if v.NFO == noNFO && strings.EqualFold(s.Suffix, ".nfo") {
+			v.NFO = r.queueNFO(dir + s.Name)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package settle
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func (s *settlement) collect(moves []move, plan name.Plan, out *Outcome) {
 		}
 	}
 	left, carried := map[string]bool{}, map[string]bool{}
-	out.Renames = make([]Rename, 0, len(moves))
+	out.Renames, out.Sidecars = make([]Rename, 0, len(moves)), make([]Rename, 0, max(len(s.leaving)-len(moves), 0))
 	for i := range moves {
 		m := &moves[i]
 		if !m.refusal.None() {
@@ -48,20 +49,21 @@ func (s *settlement) collect(moves []move, plan name.Plan, out *Outcome) {
 		}
 	}
 	out.Skipped = append(out.Skipped, s.leftBehind(plan.Strays, left)...)
-	out.Leftovers = s.leftovers(moves, left)
+	out.Leftovers = s.leftovers(plan.Wanted, moves, left)
 }
 
 // carry returns the renames that take the pictures and .nfo files of a video's old
 // folder to its new one. One whose name is taken there stays.
 func (s *settlement) carry(m *move, artwork []disk.Entry) (renames []Rename) {
 	for _, e := range artwork {
-		st := step{Rename{m.ArtworkFrom + e.Name, m.ToDir + e.Name}, e.Kind}
-		key := nameKey(st.To)
+		st := step{Rename: Rename{m.ArtworkFrom + e.Name, m.ToDir + e.Name}, kind: e.Kind}
+		st.fromDir, _ = path.Split(st.From)
+		key := keyOf(m.ToDir, e.Name)
 		// What is named after a video that has gone is not the folder's.
 		named := medianame.ParseEpisode(e.Name, "")
 		orphan := identify.IsNumbered(&named) || named.Date != "" || disk.Fold(e.Name) == disk.Fold(m.ToStem+".nfo")
 		first, _, _ := strings.Cut(e.Name, "/") // "extrafanart" is not merged with one that is there
-		if s.wanted[key] == nil && s.present[nameKey(m.ToDir+first)] == nil && !orphan && s.checkStep(st, false).None() {
+		if s.wanted[key] == nil && s.present[keyOf(m.ToDir, first)] == nil && !orphan && s.checkStep(m, st).None() {
 			s.wanted[key], s.leaving[st.From] = m, m
 			renames = append(renames, st.Rename)
 		}
@@ -89,7 +91,7 @@ func (s *settlement) leftBehind(strays []identify.Stray, left map[string]bool) (
 }
 
 // leftovers returns the topmost folders that lose all their videos and keep other files.
-func (s *settlement) leftovers(moves []move, left map[string]bool) []string {
+func (s *settlement) leftovers(videos []name.Wanted, moves []move, left map[string]bool) []string {
 	if len(left) == 0 || len(left) == 1 && left[""] {
 		return nil
 	}
@@ -99,14 +101,24 @@ func (s *settlement) leftovers(moves []move, left map[string]bool) []string {
 			set[dir] = true
 		}
 	}
-	for _, v := range s.tree.Videos {
-		if !inUse[v.Dir] && !s.goes(v.Path()) {
+	for i := range videos {
+		if v := &videos[i]; !v.Moves() && !inUse[v.Dir] {
 			mark(inUse, v.Dir)
 		}
 	}
 	for i := range moves {
-		if m := &moves[i]; m.refusal.None() && !inUse[m.ToDir] {
-			mark(inUse, m.ToDir)
+		dir := moves[i].ToDir
+		if !moves[i].refusal.None() {
+			dir = moves[i].Dir
+		}
+		if !inUse[dir] {
+			mark(inUse, dir)
+		}
+	}
+	lost := map[string]int{} // how many files leave each folder
+	for from, m := range s.leaving {
+		if dir, _ := path.Split(from); m.refusal.None() {
+			lost[dir]++
 		}
 	}
 	for dir := range left {
@@ -120,7 +132,8 @@ func (s *settlement) leftovers(moves []move, left map[string]bool) []string {
 				top = above
 			}
 		}
-		if top != "" && slices.ContainsFunc(folder.Entries, func(e disk.Entry) bool { return e.Kind != disk.Folder && !s.goes(dir+e.Name) }) {
+		mayKeepFiles := top != "" && lost[dir] < len(folder.Entries)
+		if mayKeepFiles && slices.ContainsFunc(folder.Entries, func(e disk.Entry) bool { return e.Kind != disk.Folder && !s.goes(dir+e.Name) }) {
 			leftovers[strings.TrimSuffix(top, "/")] = true
 		}
 	}

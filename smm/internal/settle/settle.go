@@ -6,7 +6,6 @@
 package settle
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -42,24 +41,39 @@ type move struct {
 // A step is one file's part in a move.
 type step struct {
 	Rename
-	kind disk.Kind
+	fromDir string
+	kind    disk.Kind
 }
 
-func newMove(v *name.Wanted) move {
-	m := move{Wanted: v, steps: make([]step, 0, len(v.Files)+len(v.Tracks)+len(v.Sidecars))}
-	add := func(dir string, e disk.Entry, suffix string) {
-		m.steps = append(m.steps, step{Rename{dir + e.Name, v.ToDir + v.ToStem + suffix}, e.Kind})
+// plannedMoves returns a move for each video that wants one. Their steps share one slice.
+func plannedMoves(wanted []name.Wanted) (moves []move, files int) {
+	count := 0
+	for i := range wanted {
+		if v := &wanted[i]; v.Moves() {
+			count, files = count+1, files+len(v.Files)+len(v.Tracks)+len(v.Sidecars)
+		}
 	}
-	for _, e := range v.Files {
-		add(v.Dir, e, path.Ext(e.Name))
+	moves, steps := make([]move, 0, count), make([]step, 0, files)
+	for i := range wanted {
+		v, first := &wanted[i], len(steps)
+		if !v.Moves() {
+			continue
+		}
+		add := func(dir string, e disk.Entry, suffix string) {
+			steps = append(steps, step{Rename{dir + e.Name, v.ToDir + v.ToStem + suffix}, dir, e.Kind})
+		}
+		for _, e := range v.Files {
+			add(v.Dir, e, path.Ext(e.Name))
+		}
+		for _, track := range v.Tracks {
+			add(track.Dir, track.Entry, track.Suffix)
+		}
+		for _, s := range v.Sidecars {
+			add(v.Dir, s.Entry, s.Suffix)
+		}
+		moves = append(moves, move{Wanted: v, steps: steps[first:]})
 	}
-	for _, track := range v.Tracks {
-		add(track.Dir, track.Entry, track.Suffix)
-	}
-	for _, s := range v.Sidecars {
-		add(v.Dir, s.Entry, s.Suffix)
-	}
-	return m
+	return moves, files
 }
 
 // refuse keeps the first reason that is given.
@@ -73,27 +87,30 @@ func (m *move) refuse(why skip.Why) {
 type settlement struct {
 	tree    *scan.Tree
 	checker *disk.MoveChecker
-	indexed map[string]bool     // the folders that are in present
-	present map[string][]string // what is on the disk, by nameKey
-	leaving map[string]*move    // by path
-	wanted  map[string]*move    // by nameKey
+	routes  map[route]skip.Why
+	indexed map[string]bool      // the folders that are in present
+	present map[nameKey][]string // the paths that are on the disk
+	leaving map[string]*move     // by path
+	wanted  map[nameKey]*move
 }
+
+// A nameKey is equal for paths that some disk takes for one. The folder is in the disk's own spelling.
+type nameKey struct{ dir, foldedName string }
+
+func keyOf(dir, name string) nameKey { return nameKey{dir, disk.Fold(name)} }
 
 // Renames returns the renames of the videos that can move, and why the others cannot.
 func Renames(tree *scan.Tree, plan name.Plan) Outcome {
 	out := Outcome{Skipped: slices.Clone(plan.Passed)}
-	var moves []move
 	for i := range plan.Wanted {
-		if v := &plan.Wanted[i]; v.Moves() {
-			moves = append(moves, newMove(v))
-		} else if !v.InPlace() {
+		if v := &plan.Wanted[i]; !v.Skip.None() && !v.InPlace() {
 			out.skip(v, v.Skip)
 		}
 	}
-	if len(moves) > 0 {
+	if moves, files := plannedMoves(plan.Wanted); len(moves) > 0 {
 		s := &settlement{
-			tree: tree, checker: disk.NewMoveChecker(tree.View, tree.Dir), indexed: map[string]bool{},
-			present: map[string][]string{}, leaving: map[string]*move{}, wanted: map[string]*move{},
+			tree: tree, checker: disk.NewMoveChecker(tree.View, tree.Dir), routes: map[route]skip.Why{}, indexed: map[string]bool{},
+			present: map[nameKey][]string{}, leaving: make(map[string]*move, files), wanted: make(map[nameKey]*move, files),
 		}
 		s.decide(moves)
 		s.collect(moves, plan, &out)
@@ -113,7 +130,7 @@ func (out *Outcome) skip(v *name.Wanted, why skip.Why) {
 
 // decide gives a refusal to each move that cannot be made.
 func (s *settlement) decide(moves []move) {
-	s.checker.AddLinks(s.tree.Links...)
+	s.prepareChecks(moves)
 	for i := range moves {
 		s.admit(&moves[i])
 	}
@@ -143,41 +160,6 @@ func (s *settlement) decide(moves []move) {
 	}
 }
 
-// admit refuses a move that would fail or break a link even if its new names were free.
-func (s *settlement) admit(m *move) {
-	if slices.ContainsFunc(m.Files, func(e disk.Entry) bool { return disk.Stem(e.Name) != m.Stem }) {
-		m.refuse(skip.NameTaken.Because("another video's name differs from its own only in letter case; rename one"))
-	}
-	for _, st := range m.steps {
-		m.refuse(s.checkStep(st, m.Incoming))
-		s.leaving[st.From] = m
-	}
-}
-
-// checkStep leaves a download's disk and links to the task, which knows whether it is
-// to be linked, moved or copied.
-func (s *settlement) checkStep(st step, incoming bool) skip.Why {
-	if disk.CheckName(path.Base(st.To)) != nil {
-		return skip.Unnameable.Because("%s would need a name that this system does not allow", disk.Quote(st.From))
-	}
-	var err error
-	if incoming {
-		err = s.checker.CheckWritable(s.tree.Abs(st.To))
-	} else {
-		err = s.checker.Check(s.tree.Abs(st.From), s.tree.Abs(st.To), st.kind)
-	}
-	refusal, refused := errors.AsType[*disk.Error](err)
-	switch {
-	case !refused:
-		return skip.Why{}
-	case errors.Is(err, disk.ErrDifferentDevice):
-		return skip.OtherDisk.Because("it belongs in %s, which is on another disk, and files are never copied", disk.Quote(path.Dir(st.To)))
-	case errors.Is(err, disk.ErrInvalidInput):
-		return skip.Why{Code: skip.Link, Reason: refusal.Advice}
-	}
-	return skip.Why{Code: skip.Unwritable, Reason: refusal.Advice}
-}
-
 func (s *settlement) index(dir string) {
 	folder := s.tree.Folders[dir]
 	if folder == nil || s.indexed[dir] {
@@ -185,20 +167,14 @@ func (s *settlement) index(dir string) {
 	}
 	s.indexed[dir] = true
 	for _, e := range folder.Entries {
-		key := nameKey(dir + e.Name)
+		key := keyOf(dir, e.Name)
 		s.present[key] = append(s.present[key], dir+e.Name)
 	}
 }
 
-// nameKey folds only the last name: the folder's is the disk's own spelling.
-func nameKey(rel string) string {
-	dir, name := path.Split(rel)
-	return dir + disk.Fold(name)
-}
-
 // want reserves a name for a move, or refuses the move if it cannot have it.
 func (s *settlement) want(m *move, to string) {
-	key := nameKey(to)
+	key := keyOf(m.ToDir, to[len(m.ToDir):])
 	if other := s.wanted[key]; other != nil {
 		why := skip.NameTaken.Because("two files would both become %s; rename one", disk.Quote(to))
 		m.refuse(why)
@@ -217,7 +193,10 @@ func (s *settlement) want(m *move, to string) {
 // checkInheritedNFO refuses a move that would make the video the owner of an .nfo that was
 // left there and describes something else. Media servers would believe it.
 func (s *settlement) checkInheritedNFO(m *move) {
-	for _, left := range s.present[nameKey(m.ToDir+m.ToStem+".nfo")] {
+	if !s.indexed[m.ToDir] {
+		return
+	}
+	for _, left := range s.present[keyOf(m.ToDir, m.ToStem+".nfo")] {
 		if owner := s.leaving[left]; owner != nil {
 			owner.waiting = append(owner.waiting, m)
 		} else if !m.Fits(s.tree.ReadNFO(left)) {
