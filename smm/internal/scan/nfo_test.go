@@ -93,3 +93,16 @@ func FuzzParseNFO(f *testing.F) {
 		}
 	})
 }
+
+func TestUnclosedTagsCostNoMoreThanClosedOnes(t *testing.T) {
+	allocations := func(start, tag string) float64 {
+		data := []byte(start + strings.Repeat(tag, 100_000/len(tag)))
+		return testing.AllocsPerRun(1, func() { parseNFO(data) })
+	}
+	closed := allocations("<movie>", "<a></a>")
+	for _, start := range []string{"", "<movie>", "<movie><title>"} {
+		if open := allocations(start, "<a>"); open > closed/10 {
+			t.Errorf("after %q: %v allocations, and %v for closed tags", start, open, closed)
+		}
+	}
+}
