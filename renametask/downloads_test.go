@@ -71,6 +71,7 @@ func TestWhereDownloadsGo(t *testing.T) {
 		}},
 		{"what is no episode or film", nil, []string{
 			"holiday.mp4 -> unrecognized", "Lecture 1.mp4 -> unrecognized", "VID_20200131_120000.mp4 -> unrecognized", "S01E01.mkv -> other-title", "setup.exe",
+			"Wedding 2015/clip 01.mp4 -> unrecognized", "Track_001.mp4 -> unrecognized",
 			"Room 2099.mp4 -> unrecognized", "ubuntu-24.04-desktop-amd64.iso -> unrecognized", "Office.2021.x64.iso -> unrecognized",
 		}},
 		{"a release's advertisement", nil, []string{
@@ -106,6 +107,27 @@ func TestWhereDownloadsGo(t *testing.T) {
 			"Fog.US.S01E01.mkv -> other-title",
 			"Gale.US.S01E02.mkv -> TV/Gale/Season 01/Gale - S01E02.mkv",
 			"this.is.us.s01e01.mkv -> TV/This Is Us/Season 01/This Is Us - S01E01.mkv",
+		}},
+		{"an original and its remake", []string{"TV/Ebb UK/a.jpg", "TV/Fog/a.jpg", "TV/Fog (US)/a.jpg", "TV/Gale (US) (2021)/a.jpg", "TV/Flow (US)/Flow - S01E01.mkv"}, []string{
+			"Ebb.S01E01.mkv -> other-title",
+			"Fog.S01E01.mkv -> TV/Fog/Season 01/Fog - S01E01.mkv",
+			"Gale.2021.S01E01.mkv -> TV/Gale (US) (2021)/Season 01/Gale (US) - S01E01.mkv",
+			"Flow.S01E02.mkv -> TV/Flow (US)/Season 01/Flow (US) - S01E02.mkv",
+			"Mist.UK.S01E01.mkv -> TV/Mist UK/Season 01/Mist UK - S01E01.mkv",
+			"Mist.S01E01.720p.mkv -> other-title",
+		}},
+		{"a series' name in front", []string{"TV/Sea Tales - Ebb/a.jpg"}, []string{"Ebb.S01E01.mkv -> other-title"}},
+		{"films with no folder of their own", []string{
+			"Films/Tide/Tide (1989).mkv", "Films/Tide/Tide Returns (1992).mkv", "Films/Kids/Gale (2006).mkv", "Films/Kids/Fog (2007).mkv=fog", "Films/Marée (2001).mkv",
+		}, []string{
+			"Tide.2022.1080p.mkv -> Films/Tide (2022)/Tide (2022).mkv",
+			"Tide.1989.2160p.mkv -> Films/Tide/Tide (1989)/Tide (1989) - 2160p.mkv",
+			"Gale.2006.2160p.mkv -> Films/Kids/Gale (2006)/Gale (2006) - 2160p.mkv",
+			"Fog.2007.mkv=fog -> already-filed",
+			"Maree.2001.1080p.mkv -> Films/Marée (2001)/Marée (2001) - 1080p.mkv",
+		}},
+		{"an anime group's second version", []string{"TV/Ebb/Season 01/Ebb - S01E01.mkv", "TV/Ebb/Season 01/Ebb - S01E02 [1080p].mkv"}, []string{
+			"Season 1/[Subs] Ebb - 02v2 [1080p].mkv -> TV/Ebb/Season 01/Ebb - S01E02 [1080p Proper].mkv",
 		}},
 		{"IDs", []string{"Films/Gezeiten (2022) {tmdb-11}/a.jpg", "Films/Tide (2022) {tmdb-22}/a.jpg"}, []string{
 			"Tide.2022.1080p.{tmdb-11}.mkv -> Films/Gezeiten (2022) {tmdb-11}/Gezeiten (2022) {tmdb-11}.mkv",
@@ -217,6 +239,33 @@ func TestDownloadIsFiledOnce(t *testing.T) {
 	h.same("with the library's file gone", h.file(opts, "Downloads")["Ebb.S01E01/Ebb.S01E01.mkv"], "already-filed")
 	h.disk.Append(inHome("Downloads/Ebb.S01E01/Ebb.S01E01.mkv"), "another download")
 	h.same("another file at that path", h.file(opts, "Downloads")["Ebb.S01E01/Ebb.S01E01.mkv"], "TV/Ebb/Season 01/Ebb - S01E01.mkv")
+}
+
+func TestOverlappingRunsAllSucceed(t *testing.T) {
+	for _, mode := range []renametask.Mode{renametask.ModeLink, renametask.ModeMove, renametask.ModeCopy} {
+		h, opts := newHome(t, "Downloads/Ebb.S01E01.mkv", "Downloads/Fog.S01E01.mkv"), intoHome()
+		opts.Mode = mode
+		// The other run comes between this one's plan and its first file.
+		other := sync.OnceFunc(func() { h.file(opts, "Downloads/Ebb.S01E01.mkv") })
+		svc := h.svc.WithApproval(func(context.Context, renametask.Preview) (bool, error) {
+			other()
+			return true, nil
+		})
+		plan, _, err := svc.FileNow(t.Context(), []string{inHome("Downloads")}, opts)
+		h.ok(err)
+		h.same("what was left to "+string(mode), plan.Totals().Renames, 1)
+		h.same("filed", h.files("TV"), []string{"Ebb/Season 01/Ebb - S01E01.mkv", "Fog/Season 01/Fog - S01E01.mkv"})
+	}
+}
+
+func TestRemovedDownloadTakesItsTracksOut(t *testing.T) {
+	h := newHome(t, "Downloads/Ebb.S01E01.mkv", "Downloads/Ebb.S01E01.en.srt", "Downloads/Tide.1999/Tide.1999.mkv", "Downloads/Tide.1999/Subs/English.srt")
+	plan, err := h.svc.SuggestFiling(t.Context(), []string{inHome("Downloads")}, intoHome())
+	h.ok(err)
+	h.ok(h.svc.Remove(t.Context(), plan.TaskID, inHome("Downloads/Tide.1999/Tide.1999.mkv")))
+	task, err := h.svc.End(t.Context(), plan.TaskID)
+	h.ok(err)
+	h.same("files in the task, films and episodes", []int{task.Files, len(h.files("Films")), len(h.files("TV"))}, []int{2, 0, 2})
 }
 
 func TestDownloadsMustSettle(t *testing.T) {

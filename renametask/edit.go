@@ -61,7 +61,7 @@ func (tn *turn) add(t *Task, d *draft, renames []smm.Rename) error {
 }
 
 // Remove takes the entry for one source out of an open task. The file need not
-// exist any more.
+// exist any more. In a task that files downloads, a video takes its tracks out with it.
 func (s *Service) Remove(ctx context.Context, id, from string) error {
 	return s.edit(ctx, id, func(tn *turn, t Task, d *draft) error {
 		at, err := s.newChecker(tn.ctx, t, Apply).findEntry(d, from)
@@ -69,12 +69,18 @@ func (s *Service) Remove(ctx context.Context, id, from string) error {
 			tn.drafts.keep(t, d)
 			return err
 		}
-		removal := smm.Rename{From: d.entries[at].From}
-		t.Files--
-		if err := tn.commit(&t, Update{AddEntries: []smm.Rename{removal}}, Change{}); err != nil {
+		sources := []string{d.entries[at].From}
+		if t.Kind == KindFiling {
+			sources = append(sources, tracksOf(d.entries[at], d.entries)...)
+		}
+		removals := mapped(sources, func(from string) smm.Rename { return smm.Rename{From: from} })
+		t.Files -= len(removals)
+		if err := tn.commit(&t, Update{AddEntries: removals}, Change{}); err != nil {
 			return err
 		}
-		d.remove(at)
+		for _, from := range sources {
+			d.remove(d.index(from))
+		}
 		tn.drafts.keep(t, d)
 		return nil
 	})

@@ -2,7 +2,10 @@ package renametask
 
 import (
 	"context"
+	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/medianame"
@@ -57,6 +60,29 @@ func (s *Service) File(ctx context.Context, plan *FilingPlan) (Task, error) {
 	}
 	return s.apply(ctx, plan.job(ctx))
 }
+
+// FileNow plans and files in one call, for a program that shows no plan first. If another
+// run files something meanwhile that is in the way, it plans again and files what is left.
+// The plan is the last one, and is nil only if none could be made.
+func (s *Service) FileNow(ctx context.Context, from []string, opts FilingOptions) (*FilingPlan, Task, error) {
+	opts.Recover = true
+	var refused []smm.Rename
+	for tries := 1; ; tries++ {
+		var t Task
+		plan, err := s.PlanFiling(ctx, from, opts)
+		if err == nil {
+			t, err = s.File(ctx, plan)
+		}
+		_, isConflict := errors.AsType[*ConflictError](err)
+		if !isConflict || plan == nil || tries == maxFilingTries || slices.Equal(refused, plan.Renames()) {
+			return plan, t, err
+		}
+		refused = plan.Renames()
+	}
+}
+
+// maxFilingTries ends the planning where something keeps changing the folders.
+const maxFilingTries = 20
 
 // SuggestFiling is [Service.PlanFiling], and opens a task for [Service.End]. Suggesting
 // again with the same outcome gives the same task. If it fails, no task is opened.
@@ -148,6 +174,25 @@ func (s *Service) filingOf(ctx context.Context, id string, plan *FilingPlan) (*F
 		}
 	}
 	return plan, nil
+}
+
+// tracksOf returns the sources of the subtitles and audio tracks that are filed only
+// because of one video, since their new names are its new name with more added.
+func tracksOf(video smm.Rename, entries []smm.Rename) (sources []string) {
+	if !medianame.IsVideo(video.To) {
+		return nil
+	}
+	stem := strings.TrimSuffix(video.To, filepath.Ext(video.To)) + "."
+	for _, e := range entries {
+		switch {
+		case e == video, !strings.HasPrefix(e.To, stem):
+		case medianame.IsVideo(e.To):
+			return nil // they are that video's too
+		default:
+			sources = append(sources, e.From)
+		}
+	}
+	return sources
 }
 
 // A filingHistory tells package smm what tasks have done, and are doing.

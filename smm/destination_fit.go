@@ -13,7 +13,7 @@ type fit int
 
 const (
 	noFit        fit = iota
-	doubtfulFit      // the download has a country, of which the folder says nothing
+	doubtfulFit      // only one of the two names has a country, or a series' name in front
 	titleFit         // nothing tells them apart
 	yearFit          // and their years are the same
 	aliasFit         // a caller said that the title is this folder's
@@ -42,8 +42,10 @@ func (d *destinations) choose(w workName, among []*destination) (fits, doubtful 
 	if slices.ContainsFunc(fits, func(dest *destination) bool { return dest.edition != "" }) {
 		fits = slices.DeleteFunc(fits, func(dest *destination) bool { return dest.edition == "" })
 	}
-	slices.SortFunc(fits, func(a, b *destination) int { return strings.Compare(a.dir, b.dir) })
-	return fits, doubtful
+	byDir := func(a, b *destination) int { return strings.Compare(a.dir, b.dir) }
+	slices.SortFunc(fits, byDir)
+	slices.SortFunc(doubtful, byDir)
+	return fits, slices.Compact(doubtful)
 }
 
 // fitOf looks into a folder whose name leaves open what its contents could settle. "Tide"
@@ -63,6 +65,8 @@ func (d *destinations) fitAsKnown(w workName, dest *destination) fit {
 	sameYear := w.year != 0 && w.year == dest.year
 	isAlias := func(alias string) bool { return alias != "" && medianame.SameTitle(w.title, alias) }
 	switch {
+	case dest.groups:
+		return noFit
 	case dest.edition != "" && medianame.Key(dest.edition) != medianame.Key(w.edition), w.ids.Contradicts(dest.ids):
 		return noFit
 	case shareID(w.ids, dest.ids):
@@ -78,7 +82,8 @@ func (d *destinations) fitAsKnown(w workName, dest *destination) fit {
 	if slices.ContainsFunc(dest.aliases, isAlias) {
 		f = titleFit
 	}
-	if f == titleFit && sameYear {
+	_, country := medianame.CutCountry(w.title)
+	if sameYear && (f == titleFit || f == doubtfulFit && country == "") {
 		return yearFit
 	}
 	return f
@@ -101,12 +106,15 @@ func (d *destinations) titleFit(named, title string) fit {
 	title, folderCountry := medianame.CutCountry(title)
 	// One word is too many shows' initials to stand for one of them.
 	alike := medianame.SameTitle(named, title) || strings.Contains(named, " ") && identify.GoesBy(named, title, nil)
+	_, subtitle, _ := strings.Cut(title, " - ")
 	switch {
+	case !alike && subtitle != "" && medianame.SameTitle(named, subtitle): // "Andor" and "Star Wars - Andor"
+		return doubtfulFit
 	case !alike:
 		return noFit
-	case country == "", country == folderCountry:
+	case country == folderCountry:
 		return titleFit
-	case folderCountry == "":
+	case country == "", folderCountry == "": // an original's name has no country, and its remakes' have
 		return doubtfulFit
 	}
 	return noFit

@@ -35,6 +35,7 @@ type destination struct {
 	aliases    []string // the titles that its files go by, or that callers gave
 	glimpsed   string   // the title of one of its files, which may be a stray
 	examined   bool     // all of it has been read
+	groups     bool     // it turned out to hold several shows or films
 }
 
 // destinations are the folders in the library of shows, or in that of films.
@@ -49,7 +50,7 @@ type destinations struct {
 	all     []*destination
 	byDir   map[string]*destination   // by folded path
 	byTitle map[string][]*destination // by the key of a title without its country
-	loose   map[string][]string       // films that lie in root itself, by the key of their title
+	loose   map[string][]string       // the paths of films with no folder of their own, by the key of their title
 	widened bool
 }
 
@@ -70,15 +71,11 @@ func (j *job) readDestinations(root string, kind Type, sources []source) (*desti
 		return nil, disk.Invalid(root, "this is the folder of one show or film; give the folder that holds it and the others")
 	}
 	for _, e := range entries {
-		switch {
-		case isUnlisted(e.Name):
-		case e.Kind == Folder, e.Kind == FolderLink:
+		if (e.Kind == Folder || e.Kind == FolderLink) && !isUnlisted(e.Name) {
 			d.addNamed(disk.Join(root, e.Name))
-		case kind == Movie && medianame.IsVideo(e.Name):
-			key := medianame.Key(medianame.ParseFilm(e.Name).Title)
-			d.loose[key] = append(d.loose[key], e.Name)
 		}
 	}
+	d.addLooseFilms(root)
 	recognized, err := j.recognizedIn(root)
 	for _, f := range recognized {
 		d.addRecognized(f)
@@ -105,6 +102,20 @@ func isOneWork(dir string, entries []Entry) bool {
 		}
 	}
 	return 2*seasons > folders || slices.ContainsFunc(entries, describesFolder)
+}
+
+// addLooseFilms notes the films that lie in the library itself, or in a folder such as "Kids".
+func (d *destinations) addLooseFilms(dir string) {
+	if d.kind != Movie {
+		return
+	}
+	entries, _ := d.view.Entries(dir) // a folder that cannot be read shows nothing
+	for _, e := range entries {
+		if e.Kind.IsFile() && !isUnlisted(e.Name) && medianame.IsVideo(e.Name) && medianame.Classify(e.Name) == medianame.Regular {
+			key := medianame.Key(medianame.ParseFilm(e.Name).Title)
+			d.loose[key] = append(d.loose[key], disk.Join(dir, e.Name))
+		}
+	}
 }
 
 // addNamed adds a folder under what its name says.
@@ -180,6 +191,9 @@ func (d *destinations) find(w workName) (*destination, *Skip) {
 		d.widen()
 		fits, doubtful = d.choose(w, d.all)
 	}
+	if len(fits) == 0 && len(doubtful) > 1 {
+		fits = doubtful
+	}
 	switch {
 	case len(fits) == 1:
 		return fits[0], nil
@@ -187,7 +201,7 @@ func (d *destinations) find(w workName) (*destination, *Skip) {
 		reason := fmt.Sprintf("it could belong in %s or in %s", d.quote(fits[0]), d.quote(fits[1]))
 		return nil, &Skip{Code: SkipAmbiguous, Reason: reason, Remedy: RemedyFolderAlias}
 	case len(doubtful) > 0:
-		reason := fmt.Sprintf("it is named %s, and nothing says whether %s is that country's show", Quote(w.title), d.quote(doubtful[0]))
+		reason := fmt.Sprintf("it is named %s, and nothing says whether %s is that show; if it is not, make the show's own folder in the library", Quote(w.title), d.quote(doubtful[0]))
 		return nil, &Skip{Code: SkipOtherTitle, Reason: reason, Remedy: RemedyFolderAlias}
 	}
 	return nil, nil
@@ -220,7 +234,7 @@ func (d *destinations) learn(dest *destination) {
 		dest.ids = dest.ids.Or(dest.known.IDs)
 		dest.aliases = append(dest.aliases, dest.known.Aliases...)
 	}
-	if !dest.recognized {
+	if !dest.recognized || dest.known.Type == Movies {
 		d.glance(dest)
 	}
 }
@@ -245,6 +259,9 @@ func (d *destinations) glance(dest *destination) {
 	} else if d.kind == TVShow && title != "" && film.Title == "" {
 		dest.glimpsed = title
 	}
+	if dest.year == 0 {
+		d.addLooseFilms(dest.dir)
+	}
 }
 
 // examine reads a whole folder that a download may go to. Its files and .nfo may give the
@@ -259,9 +276,11 @@ func (d *destinations) examine(dest *destination) {
 	if err != nil {
 		return // it shows when the folder is planned
 	}
-	if m, err := f.recognize(Hints{}, dest.known); err == nil && m.Type == d.kind {
+	m, err := f.recognize(Hints{}, dest.known)
+	if err == nil && m.Type == d.kind {
 		dest.year, dest.ids = cmp.Or(dest.year, m.Year), dest.ids.Or(m.IDs)
 	}
+	dest.groups = err == nil && d.kind == Movie && m.Type == Movies
 	if dest.glimpsed == "" {
 		return
 	}
@@ -321,15 +340,24 @@ func (d *destinations) firstSubfolders(of []*destination) (dirs []string) {
 	return dirs
 }
 
-// create returns a folder that is still to be made. Later downloads can find it.
+// create returns a folder that is still to be made. Later downloads can find it. If the
+// library has the film with no folder, it is the one that tidying would give that file.
 func (d *destinations) create(w workName) (*destination, *Skip) {
 	w.edition = ""
+	above := d.root
+	for _, path := range d.loose[medianame.Key(w.title)] {
+		dir, name := disk.Split(path)
+		if film := medianame.ParseFilm(name); film.Year == w.year && !film.IDs.Contradicts(w.ids) {
+			above, w.title = dir, film.Title
+			break
+		}
+	}
 	name, err := d.naming.folderName(w.title, w.year, w.ids)
 	if err != nil {
 		return nil, &Skip{Code: SkipUnnameable, Reason: "its folder " + err.Error()}
 	}
-	dest := &destination{workName: w, dir: disk.Join(d.root, name), isNew: true}
-	holder, err := d.view.Holder(d.root, name)
+	dest := &destination{workName: w, dir: disk.Join(above, name), isNew: true}
+	holder, err := d.view.Holder(above, name)
 	if err != nil || holder.Kind != 0 || d.byDir[disk.Fold(dest.dir)] != nil {
 		return nil, &Skip{Code: SkipNameTaken, Reason: fmt.Sprintf("it needs a new folder %s, and something else has that name", Quote(name))}
 	}

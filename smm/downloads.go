@@ -121,7 +121,7 @@ func (d download) name() workName {
 }
 
 // isVague reports whether too little says what this is for a new folder to be made on its
-// word. "Lecture 1", a camera's "VID_20200131" and "ubuntu-24.04.iso" are no episodes, and
+// word. "Lecture 01", a camera's "VID_20200131" and "ubuntu-24.04.iso" are no episodes, and
 // "seeding/S01E01" is not of "seeding".
 func (d download) isVague() bool {
 	e := d.Episode
@@ -135,7 +135,8 @@ func (d download) isVague() bool {
 	case strings.EqualFold(filepath.Ext(d.path), ".iso"):
 		return true
 	}
-	return d.Kind == identify.Episode && !e.HasSeason && !e.Absolute && !e.Bare.Marked
+	isAnimeStyle := e.Absolute && (strings.HasPrefix(d.Name(), "[") || strings.Contains(d.Name(), " - "))
+	return d.Kind == identify.Episode && !e.HasSeason && !isAnimeStyle && !e.Bare.Marked
 }
 
 // isNamedByFolder reports whether only its release's folder says what the video is.

@@ -278,6 +278,9 @@ func (f *filing) name(d *delivery) error {
 	}
 	for _, skip := range s.Skipped {
 		skip.Path = filepath.FromSlash(skip.Path)
+		if d.to.isNew && skip.Remedy == RemedySeasons {
+			skip.Reason += "; the show has no folder yet, so make " + Quote(d.to.dir)
+		}
 		d.skipped = append(d.skipped, skip)
 	}
 	arriving := map[string]bool{}

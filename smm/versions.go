@@ -3,6 +3,7 @@ package smm
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,13 +16,16 @@ import (
 // A quality is what a name says that makes a video another version of the same thing.
 type quality struct{ resolution, source, revision string }
 
+// reissued matches "02v2", which is an anime group's PROPER.
+var reissued = regexp.MustCompile(`(?i)[ ._e-]\d{1,4}v[2-9][ ._\[(]`)
+
 func qualityOf(path string) quality {
 	r := medianame.ParseRelease(path)
 	q := quality{resolution: r.Resolution, source: r.Source}
 	if r.Remux {
 		q.source = "Remux"
 	}
-	if r.Proper {
+	if r.Proper || reissued.MatchString(filepath.Base(path)) {
 		q.revision = "Proper"
 	}
 	return q
@@ -165,11 +169,12 @@ func holdsAll(old, e *medianame.Episode) bool {
 
 // looseFilms returns the files of a film that lie in the library without a folder.
 func (d *destinations) looseFilms(item *identify.Item) (versions []*version) {
-	for _, name := range d.loose[medianame.Key(item.Film.Title)] {
+	for _, path := range d.loose[medianame.Key(item.Film.Title)] {
+		name := filepath.Base(path)
 		film := medianame.ParseFilm(name)
 		sameCut := film.Part == item.Film.Part && medianame.Key(film.Edition) == medianame.Key(item.Film.Edition)
 		if film.Year == item.Film.Year && sameCut && !film.IDs.Contradicts(item.IDs) {
-			versions = append(versions, &version{path: disk.Join(d.root, name), quality: qualityOf(name), size: -1})
+			versions = append(versions, &version{path: path, quality: qualityOf(name), size: -1})
 		}
 	}
 	return versions

@@ -57,17 +57,19 @@ func file(ctx context.Context, c *console, args []string) error {
 	if err != nil {
 		return err
 	}
-	opts.Recover = *apply
-	plan, err := svc.PlanFiling(ctx, from, opts)
+	var plan *renametask.FilingPlan
+	var task renametask.Task
+	if *apply {
+		plan, task, err = svc.FileNow(ctx, from, opts)
+	} else {
+		plan, err = svc.PlanFiling(ctx, from, opts)
+	}
 	if plan == nil {
 		return err
 	}
 	var applied []renametask.Task
-	if *apply && err == nil {
-		var task renametask.Task
-		if task, err = svc.File(ctx, plan); err == nil && task.ID != "" {
-			applied = append(applied, task)
-		}
+	if err == nil && task.ID != "" {
+		applied = append(applied, task)
 	}
 
 	switch {

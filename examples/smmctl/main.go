@@ -52,6 +52,15 @@ var (
 	errUsage    = errors.New("usage")
 )
 
+// Linux prefers to give a signal to the main thread. If Go had put a call that hangs on
+// a mount there, Ctrl-C would never be handled. This keeps that thread for the main
+// goroutine, which leaves such calls to others.
+func init() {
+	if runtime.GOOS == "linux" {
+		runtime.LockOSThread()
+	}
+}
+
 func main() {
 	c := newConsole()
 	code := c.exitCode(run(c, os.Args[1:]))

@@ -14,7 +14,7 @@ import (
 var remedies = map[smm.Remedy]string{
 	smm.ListFolders:       "",
 	smm.RemedyAlias:       "if it does belong here, tidy this show's or film's folder with -alias and that title",
-	smm.RemedySeasons:     "tidy the show's folder with -seasons and each season's length, as in -seasons 12,13, or with -catalog tvmaze",
+	smm.RemedySeasons:     `give each season's length for the show's folder, as in "smmctl tidy -apply -seasons 12,13 DIR", unless -catalog tvmaze knows them`,
 	smm.RemedyTitle:       "tidy its folder with -title and -year",
 	smm.RemedyType:        "tidy that folder with -type",
 	smm.RemedyFile:        `"smmctl file -tv DIR -movies DIR PATH" puts downloads into a library`,
