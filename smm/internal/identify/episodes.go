@@ -129,11 +129,12 @@ func (it *Item) place(season int, episodes []int) {
 func (r *Reader) placeEpisodes(result *Result) {
 	own := make([]*Item, 0, len(result.Items))
 	for _, it := range result.Items {
-		if !isReadable(it.Episode) {
+		switch {
+		case !isReadable(it.Episode):
 			it.doubt(unsure(it.Episode.Doubt, it.Episode.Unsure))
-		} else if !it.Episode.Stated && it.Episode.Date == "" && isAmongFilms(it) {
+		case !it.Episode.Stated && it.Episode.Date == "" && isAmongFilms(it):
 			it.doubt(skip.Ambiguous.Because("it is in a folder of films, so its number may not be an episode's"))
-		} else if !it.claim.foreign {
+		case !it.claim.foreign:
 			it.Kind, own = Episode, append(own, it)
 		}
 	}
@@ -142,9 +143,7 @@ func (r *Reader) placeEpisodes(result *Result) {
 	var previous *Item
 	for _, it := range own {
 		e := it.Episode
-		if title := cmp.Or(result.list.given.title(e), it.nfoTitle(), e.Title, result.list.catalog.title(e)); title != e.Title && !(e.Right && e.TitleInName) {
-			it.editEpisode().Title = title
-		}
+		it.takeTitle(result.list)
 		switch {
 		case r.season != fact.NoSeason && IsNumbered(e) && e.Season != r.season:
 			it.doubt(skip.Contradiction.Because("it is of season %d, and this folder is season %d; recognize the show's folder instead", e.Season, r.season))
@@ -154,6 +153,18 @@ func (r *Reader) placeEpisodes(result *Result) {
 		default:
 			it.Home, previous = r.seasonFolder(it.Dir, SeasonOf(e)), it
 		}
+	}
+}
+
+// takeTitle gives an episode the caller's title, or else its .nfo's, its name's or the
+// catalogue's. A right name keeps the one that it has.
+func (it *Item) takeTitle(list episodeList) {
+	e := it.Episode
+	if e.Right && e.TitleInName {
+		return
+	}
+	if title := cmp.Or(list.given.title(e), it.nfoTitle(), e.Title, list.catalog.title(e)); title != e.Title {
+		it.editEpisode().Title = title
 	}
 }
 

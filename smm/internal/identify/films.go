@@ -127,7 +127,7 @@ func (r *Reader) placeFilm(result *Result) {
 	for _, it := range items {
 		f := it.Film
 		// A title that is stated names a lone video, whatever that is called, unless it is an episode.
-		if f.Unsure != "" && (!r.isStated(w) || len(items) > 1 || f.Doubt == medianame.NotAFilm) {
+		if f.Unsure != "" && (len(items) > 1 || !r.isStated(w) || f.Doubt == medianame.NotAFilm) {
 			it.doubt(unsure(f.Doubt, f.Unsure))
 		}
 		switch {

@@ -28,9 +28,10 @@ func (r *Reader) inferType(title string) fact.Type {
 			films = append(films, asFilms[i])
 		}
 	}
+	holdsOwnFilm := r.holdsOwnFilm(films)
 	ofThisShow := slices.ContainsFunc(episodes, func(it *Item) bool {
 		e := it.Episode
-		isPlain := e.HasSeason || e.Bare.Digits > 1 && !e.ShowFromFolder && !r.holdsOwnFilm(films)
+		isPlain := e.HasSeason || e.Bare.Digits > 1 && !e.ShowFromFolder && !holdsOwnFilm
 		return isPlain && medianame.SameTitle(e.Show, title) && !IsHeap(title)
 	})
 	hasSeasons := slices.ContainsFunc(r.tree.Top().Entries, func(e disk.Entry) bool { return e.Kind == disk.Folder && r.subfolder(e.Name).IsSeason })
@@ -38,7 +39,7 @@ func (r *Reader) inferType(title string) fact.Type {
 	switch videos := len(asFilms); {
 	case r.holds("movie.nfo") && len(episodes) == 0:
 		return fact.Movie
-	case isAlbum, len(r.tree.Songs) > 2*videos && !ofThisShow && !r.holdsOwnFilm(films):
+	case isAlbum, len(r.tree.Songs) > 2*videos && !ofThisShow && !holdsOwnFilm:
 		return fact.Music
 	case len(episodes) > len(films), ofThisShow:
 		return fact.TVShow

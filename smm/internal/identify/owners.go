@@ -212,7 +212,8 @@ func (r *Reader) inOwnFolder(it *Item, title string) bool {
 		return false
 	}
 	f := r.subfolder(name)
-	return !f.IsSeason && !(f.Release && it.Episode != noEpisode) && medianame.SameTitle(f.Title, title)
+	isPack := f.IsSeason || f.Release && it.Episode != noEpisode
+	return !isPack && medianame.SameTitle(f.Title, title)
 }
 
 func noun(kind fact.Type) string {

@@ -138,6 +138,7 @@ func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
 	isNext := func(episode int) bool { return end > 0 && end < episode && episode <= end+longestGap }
 	countsThrough := n.list.counting.length(2) > 0 && (n.fitsList(g) || n.isJustPastList(g.lowest()))
 	startsLow := g.lowest() <= longestFirst || end > 0 && n.known[g.season].first <= longestFirst
+	goesOn := isNext(g.lowest()) && (startsLow || g.season == 1)
 	switch {
 	case canCountOn && (counted == 1 && end == 0 || isNext(counted)):
 		return inSeason(g.season, earlier), skip.Why{}
@@ -145,9 +146,9 @@ func (n *numbering) readInSeason(g *group) (reading, skip.Why) {
 		return inSeason(g.season, earlier), skip.Why{}
 	case isPastSeason && countsThrough && g.season == 1 && (n.list.asked || g.highest() >= 100): // the whole show lies in "Season 1"
 		return n.byList, n.pastList()
-	case g.highest() >= 100 && g.highest() > length && !(isNext(g.lowest()) && (startsLow || g.season == 1)):
+	case g.highest() >= 100 && g.highest() > length && !goesOn:
 		return nil, needsSeasons(g)
-	case g.season == 1, g.lowest() <= longestFirst, isNext(g.lowest()) && startsLow:
+	case g.season == 1, g.lowest() <= longestFirst, goesOn:
 		return inSeason(g.season, 0), skip.Why{}
 	case !canCountOn && (startsLow || length > 0 && !isPastSeason):
 		return inSeason(g.season, 0), skip.Why{}
@@ -169,7 +170,9 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 	isListed := n.fitsList(g)
 	isTaken := isListed && n.known[season] != nil && n.known[season].has[episode]
 	switch {
-	case isListed && !(isTaken && isNext) && !n.mayBeOfLaterSeason(g, isTaken):
+	case isNext && isTaken: // the list would make this week's episode a second file of an old one
+		return inSeason(latest, 0), skip.Why{}
+	case isListed && !n.mayBeOfLaterSeason(g, isTaken):
 		return n.byList, n.pastList()
 	case isNext:
 		return inSeason(latest, 0), skip.Why{}

@@ -165,6 +165,11 @@ func folderSaysMore(v *Wanted) bool {
 	return named.Part != v.Film.Part || named.Edition != v.Film.Edition
 }
 
+// lacksDetail reports whether a download's right name would not tell it from the library's other files.
+func (v *Wanted) lacksDetail() bool {
+	return v.Label != "" && v.Film.Version == "" || v.Incoming && folderSaysMore(v)
+}
+
 // checkStrays skips a film whose new name would make it the owner of a track in "Subs"
 // that nothing shows to be its own.
 func (n *namer) checkStrays(videos []*Wanted) {
@@ -199,7 +204,7 @@ func (n *namer) writeFilm(v *Wanted, hasVersions bool) {
 		if dir != "" && n.Type == fact.Movies && !n.Anchored[v.Home] {
 			n.sendTo(v, dir+"/")
 		}
-	case f.Right && (v.Label == "" || f.Version != "") && !(v.Incoming && folderSaysMore(v)):
+	case f.Right && !v.lacksDetail():
 		stem := v.Stem
 		if at := yearInBrackets().FindStringIndex(stem); v.Retitled && at != nil {
 			stem = n.retitled(stem, at[1], f.Title, f.Year)

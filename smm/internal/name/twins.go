@@ -25,8 +25,10 @@ func (n *namer) writeAll(videos []*Wanted, formatted bool, identityOf func(*Want
 		}
 	}
 	for _, twins := range twinsAmong(videos, formatted, identityOf) {
-		isLabelled := n.OnlyIncoming && !formatted // by filing, which has compared them with the library too
-		if !isLabelled && !(formatted && haveOwnNames(twins, write)) {
+		switch {
+		case formatted && haveOwnNames(twins, write):
+		case !formatted && n.OnlyIncoming: // filing has labelled them, and compared them with the library too
+		default:
 			label(twins, formatted)
 		}
 	}

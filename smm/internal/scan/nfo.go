@@ -76,6 +76,7 @@ func parseNFO(data []byte) (n NFO) {
 	raw.Strict, raw.Entity = false, xml.HTMLEntity
 	raw.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	d := xml.NewTokenDecoder(&shallowTokens{from: raw})
+	d.Strict = false
 	// Links inside the XML lead to actors and to other films, so only those after it count.
 	rest := text
 	for {
@@ -119,7 +120,7 @@ type shallowTokens struct {
 }
 
 func (s *shallowTokens) Token() (xml.Token, error) {
-	token, err := s.from.Token()
+	token, err := s.from.RawToken()
 	switch token.(type) {
 	case xml.StartElement:
 		s.depth++
