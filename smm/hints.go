@@ -127,6 +127,9 @@ func (h Hints) keptOf(earlier Metadata) Metadata {
 	if h.Reset {
 		return Metadata{}
 	}
+	if h.IDs.Contradicts(earlier.Catalog.IDs) { // the catalogue matched another show, and may have given the year
+		earlier.Catalog, earlier.Year = CatalogAnswer{}, 0
+	}
 	// A title that only the folder's name gave is being corrected, not replaced.
 	said := earlier.Given
 	otherTitle := h.Title != "" && said.Title != "" && medianame.Key(h.Title) != medianame.Key(said.Title)

@@ -173,6 +173,17 @@ func TestWhatWasGivenCanBeTakenBack(t *testing.T) {
 	}
 }
 
+func TestAnotherIDDropsTheCatalogsAnswer(t *testing.T) {
+	s := newShelf(t, false, "Ghosts", "Ghosts.S01E01.mkv")
+	earlier := s.recognize(smm.Hints{})
+	earlier.Year, earlier.Catalog = 2021, smm.CatalogAnswer{Year: 2021, IDs: smm.IDs{TVMaze: "1"}, Episodes: seasonsOf(1)}
+	for id, want := range map[string][]int{"1": {2021, 1}, "2": {0, 0}} {
+		m, err := s.svc.Library().Recognize(t.Context(), s.dir, smm.Hints{IDs: smm.IDs{TVMaze: id}}, earlier)
+		s.ok(err)
+		s.same("the year and the listed episodes", []int{m.Year, len(m.Catalog.Episodes)}, want)
+	}
+}
+
 func TestTheLimitOnEpisodesIsForTheFolder(t *testing.T) {
 	s := newShelf(t, false, "Show", "S01E01.mkv")
 	earlier := smm.Metadata{Given: smm.Hints{Episodes: seasonsOf(60_000)}}
