@@ -162,6 +162,10 @@ var showCases = map[string]tidyCase{
 		"abc.mkv → Season 02/Show - S02E05 - Fog.mkv",
 		"abc.nfo" + episodeNFO("<title>Fog</title><season>2</season><episode>5</episode>") + " → Season 02/Show - S02E05 - Fog.nfo",
 	}},
+	"a dated episode takes its .nfo's title, and stays dated": {folder: "Show", files: []string{
+		"Show.2020.01.31.mkv → Season 2020/Show - 2020-01-31 - Fog.mkv",
+		"Show.2020.01.31.nfo" + episodeNFO("<title>Fog</title><season>2</season><episode>5</episode>") + " → Season 2020/Show - 2020-01-31 - Fog.nfo",
+	}},
 	"an .nfo that contradicts the name skips the file": {folder: "Show", files: []string{
 		"Show.S01E01.mkv ✗ .nfo says S01E02", "Show.S01E01.nfo" + episodeNFO("<season>1</season><episode>2</episode>"),
 	}},

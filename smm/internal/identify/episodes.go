@@ -89,7 +89,7 @@ func (it *Item) readNFO() {
 		return
 	}
 	named := it.Episode
-	if named.Right && len(named.Episodes) == 0 { // it stays dated, whatever number a server gave it
+	if named.Date != "" && len(named.Episodes) == 0 { // it stays dated, whatever number a server gave it
 		return
 	}
 	if !it.renumber(season, episodes) {
