@@ -15,7 +15,7 @@ func editionWord(word string) (label string, alone bool) {
 		return "Collector's", false
 	case "imax":
 		return "IMAX", true
-	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "restored", "recut", "criterion", "redux",
+	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "remaster", "restored", "restoration", "recut", "criterion", "redux",
 		"despecialized", "colorized", "workprint", "kinofassung", "langfassung":
 		alone = true
 	case "final", "special", "ultimate", "limited", "deluxe", "definitive", "anniversary", "alternate", "alternative",
@@ -144,10 +144,20 @@ func (n *name) unknownWords(year int) (start, end int) {
 			end = i
 		}
 	}
-	if n.onlyTags(start, end) {
+	beforeOrigin := end
+	for beforeOrigin > start && n.at(end).is(anyTag) && n.isOrigin(beforeOrigin-1) {
+		beforeOrigin--
+	}
+	if n.onlyTags(start, beforeOrigin) {
 		return 0, 0
 	}
 	return start, end
+}
+
+// isOrigin reports whether token i says where a release is from, as in "USA.BluRay" and
+// "Hin.Tel.1080p". Anywhere but between a film's year and its tags, these are a title's words.
+func (n *name) isOrigin(i int) bool {
+	return isLanguageCode(n.at(i).text) || oneOf(n.spelled(i), "USA", "GBR", "EUR", "CEE", "AUS", "CAN", "HKG", "iNT", "INT", "NEW", "D", "O")
 }
 
 // isGroupAtEnd reports whether token i starts the "-GRP" that ends a name.

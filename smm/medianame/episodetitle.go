@@ -22,6 +22,9 @@ func (e *Episode) readShow(n *name, m match, c clues) {
 			end = min(end, date.start)
 		}
 	}
+	if m.date != "" && end-1 > n.first && oneOf(n.at(end-1).text, "vom", "du", "del", "от") { // "Tide vom 31.01.2020"
+		end--
+	}
 	if m.hasSeason && end > n.from && n.at(end-1).number() { // "Tide - 27 (S02E03)" counts the episode twice
 		if other := afterDash(n, c); other.end == end {
 			end = other.start
@@ -191,6 +194,8 @@ func (n *name) isUnknownTag(i int) bool {
 		return true
 	case !n.shouted(i):
 		return false
+	case n.at(i+1).is(anyTag) && isLanguageCode(t.text): // "TR.ENG.1080p"
+		return true
 	}
 	// A service in "XYZ.WEB-DL" and the spelling of "iNSiDE", but not "SOS.1080p"
 	return n.at(i+1).is(source) || strings.Contains(n.spelled(i), "i")

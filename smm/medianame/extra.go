@@ -1,5 +1,7 @@
 package medianame
 
+import "slices"
+
 // stemKind tells a sample or an extra from a title that holds the same word, as
 // "The Sample" and "Trailer Park Boys" do, by where the word stands.
 func stemKind(stem string) Kind {
@@ -42,7 +44,7 @@ const (
 	sampleWord            // marks a sample unless it is in a title
 	trailerWord           // marks an extra unless it is in a title
 	suffixWord            // marks one only as "-interview"
-	phraseWord            // ends a phrase such as "Behind the Scenes"
+	phraseWord            // is in a phrase such as "Behind the Scenes"
 	alwaysExtra
 )
 
@@ -54,7 +56,7 @@ func extraWordOf(word string) extraWord {
 		return trailerWord
 	case "deleted", "interview", "scene", "short", "clip", "other", "extra":
 		return suffixWord
-	case "scenes", "reel", "bloopers", "outtakes", "featurettes", "extras", "disc":
+	case "scenes", "reel", "bloopers", "outtakes", "featurettes", "extras", "disc", "features", "making", "inside":
 		return phraseWord
 	case "ncop", "nced", "creditless":
 		return alwaysExtra
@@ -78,7 +80,7 @@ func (n *name) kindAt(i int) Kind {
 			return Extra
 		}
 	case phraseWord:
-		if start := n.phraseStart(i); start > 0 && n.endsRelease(start, i+1) {
+		if start, end := n.phraseAround(i); start > 0 && n.endsRelease(start, end) {
 			return Extra
 		}
 	case alwaysExtra:
@@ -112,20 +114,29 @@ func (n *name) outsideTitle(i int) bool {
 	return !n.spaced || before.year() || t.dashed() && !n.numbered() // "Tide - S01E02 - Sample" has a title
 }
 
-// phraseStart returns where a phrase for an extra that ends at token i starts, or 0.
-func (n *name) phraseStart(i int) int {
-	switch n.at(i-1).text + " " + n.at(i).text {
-	case "deleted scenes", "extended scenes", "gag reel", "bonus disc":
-		return i - 1
-	case "the scenes":
-		if n.at(i-2).text == "behind" {
-			return i - 2
+// extraPhrases name an extra where a release's name has nothing else after its year or number.
+var extraPhrases = [...][]string{
+	{"deleted", "scenes"}, {"extended", "scenes"}, {"behind", "the", "scenes"}, {"gag", "reel"}, {"bonus", "disc"},
+	{"bonus", "features"}, {"special", "features"}, {"making", "of"}, {"inside", "the", "episode"},
+	{"bloopers"}, {"outtakes"}, {"featurettes"}, {"extras"},
+}
+
+// phraseAround returns the tokens of a phrase for an extra that holds token i, or zeros.
+func (n *name) phraseAround(i int) (start, end int) {
+	for _, phrase := range extraPhrases {
+		at := slices.Index(phrase, n.at(i).text)
+		if at < 0 {
+			continue
+		}
+		start, end = i-at, i-at
+		for end-start < len(phrase) && n.at(end).text == phrase[end-start] {
+			end++
+		}
+		if end-start == len(phrase) {
+			return start, end
 		}
 	}
-	if oneOf(n.at(i).text, "scenes", "reel", "disc") {
-		return 0
-	}
-	return i
+	return 0, 0
 }
 
 // endsRelease reports whether tokens start to end come right after a film's year or

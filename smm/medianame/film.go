@@ -114,7 +114,7 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 	start = n.first
 	t, before, next := n.at(start), n.at(start-1), n.at(start+1)
 	switch {
-	case n.inTitle(start):
+	case n.inTitle(start), t.year() && n.spellsTitleWithYear(start):
 	case t.year() && n.alone(start) && !next.opens() && n.tail(start+1) > start+1: // "(1999) Tide"
 		return start + 1, t.value
 	case t.year() && next.dashed() && n.filmYear(start+1) == 0 && n.tail(start+1) > start+1: // "1999 - Tide"
@@ -136,6 +136,12 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 	return start, year
 }
 
+// spellsTitleWithYear reports whether one of the few well-known titles that look like
+// "1999 - Tide" starts at token i. Nothing in their form tells them from it.
+func (n *name) spellsTitleWithYear(i int) bool {
+	return n.spells(i, "2001aspaceodyssey") > i || n.spells(i, "2010theyearwemakecontact") > i
+}
+
 // isListNumber reports whether token i gives the film's place in a list.
 func (n *name) isListNumber(i int, inCollection bool) bool {
 	t, next := n.at(i), n.at(i+1)
@@ -143,6 +149,8 @@ func (n *name) isListNumber(i int, inCollection bool) bool {
 	case !t.count(3), next.text == "", next.glued():
 		return false
 	case next.number() && !next.afterSpace(), n.filmYear(i+1) == i+1: // "01.02.Tide", "09 (2009)"
+		return false
+	case next.is(monthWord) && n.at(i+2).year(): // a German date, in "1. Mai (2008)"
 		return false
 	case next.gap == ". ", next.gap == ") " && t.bracket == 0: // "21. Tide", but not "(500) Days"
 		return true
@@ -197,8 +205,23 @@ func (n *name) holdsEpisode() bool {
 	if year > 0 && oneOf(n.at(year+1).text, "round", "week", "stage", "game", "race", "day") && n.at(year+2).number() { // a sport's season
 		return true
 	}
+	if year > 0 && n.isMiniseriesPart(year+1) {
+		return true
+	}
 	number := n.at(year + 1) // "Tide (2011) 12"
 	return year > 0 && number.digits > 1 && n.standsAlone(year+1)
+}
+
+// mostFilmParts is how many parts a film is believed to have. More are a miniseries, unless they are discs.
+const mostFilmParts = 3
+
+// isMiniseriesPart reports whether the part at token i is one of many, or has a title of its own.
+func (n *name) isMiniseriesPart(i int) bool {
+	if n.isCountOf(i) { // "1of5"
+		return n.at(i+2).value > mostFilmParts
+	}
+	title := n.at(i + 2) // "Part.1.Low.Water"
+	return n.at(i).is(partWord) && n.filmPart(i) > 0 && title.word() && !title.is(ofWord) && !n.isGroupAtEnd(i+2) && !n.startsEdition(i+2) && !title.opens()
 }
 
 // isAirDate tells a date from the end of a film's title and its year.

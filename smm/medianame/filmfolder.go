@@ -82,7 +82,7 @@ func (n *name) abbreviates(title string) bool {
 			return false
 		}
 	}
-	return n.groupEnd() > 0
+	return n.groupEnd() > 0 && len(n.at(n.groupEnd()).text) > 1 // "tide-a" is a part
 }
 
 // weigh returns what a file is, given its name n, what that says, and its folder.

@@ -85,6 +85,7 @@ func (n *name) filmYear(from int) int {
 			return i
 		case best == 0:
 			best = i
+		case isEditionNoun(n.at(i-1).text) && !n.at(i-2).year(): // "1980.The.Harbour.Cut.2006"
 		case !n.at(best+1).is(anyTag) && !n.startsEdition(i+1): // not "1999.REMASTERED.2015" or "1999.2015.Remastered"
 			best = i
 		}
@@ -125,7 +126,7 @@ func (n *name) yearlessEnd(from int) int {
 		return start
 	case n.at(end).is(tag) && n.at(start).is(jargon), isHeight(n.at(start)): // "Tide Fr DVDRip", "Tide 1080"
 		return start
-	case end-start > 1 && n.holds(start, end, jargon): // "Tide Ita Eng"
+	case end-start > 1 && n.holds(start, end, jargon), start < end && n.isDubbing(end-1): // "Tide Ita Eng"
 		return start
 	case n.shouted(start), n.at(start).is(jargon) && len(n.at(start).text) > 4: // "Tide.CAM", "Tide Screener"
 		return start
@@ -136,10 +137,23 @@ func (n *name) yearlessEnd(from int) int {
 // mayBeTag reports whether token i is a doubtful tag that seldom ends a title.
 func (n *name) mayBeTag(i int) bool {
 	t := n.at(i)
-	if isHeight(t) {
+	switch {
+	case isHeight(t):
 		return true
+	case !t.is(anyTag):
+		return false
+	case n.shouted(i), n.isDubbing(i):
+		return true
+	case t.text == "limited": // "The.Harbour.Limited" is a train
+		return n.at(i-2).text != "the"
 	}
-	return t.is(anyTag) && (!oneOf(t.text, "web", "line", "english") || n.shouted(i))
+	return !oneOf(t.text, "web", "line", "english")
+}
+
+// isDubbing reports whether "Hindi Dubbed" or "English Subs" starts at token i.
+func (n *name) isDubbing(i int) bool {
+	isLanguage := n.at(i).is(language) || n.at(i).text == "english"
+	return isLanguage && oneOf(n.at(i+1).text, "dub", "dubbed", "sub", "subs", "subbed", "md", "ld")
 }
 
 // yearStart returns the year's index, or that of the bracket which holds it, as in "(Some Director, 1967)".
@@ -185,6 +199,8 @@ func (n *name) isTagBeforeYear(i, year int) bool {
 	case t.text == "3": // "Step.Up.3D.2010" is a title, unless the name gives a layout
 		return len(n.stereo(i)) > 1
 	case t.is(resolution), t.text == "hd": // "Tide 4K (1999)"
+		return true
+	case n.isDubbing(i), n.isDubbing(i - 1):
 		return true
 	case n.shouted(i): // "Tide.DC.1999.720p", "Tide FRENCH (1999)"
 		return scene || len(t.text) > 4

@@ -201,6 +201,8 @@ func pair(n *name, c clues) match {
 			return n.doubt(i, i+2, UnclearNumber, "may be two episodes, or a season and an episode")
 		case c.inFolder.found:
 			return m
+		case episode.gap == "." && i > n.first && n.endsInYear(): // "Tide 1.11 Low Water (2007)"
+			return n.doubt(i, i+2, UnclearNumber, "may be a season and an episode, or part of a film's title")
 		case episode.gap == ".":
 			if !mayBeRange || n.spaced || i == n.first { // not "tide.01.02.hdtv"
 				return m

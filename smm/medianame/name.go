@@ -70,6 +70,12 @@ func (n *name) tagged() bool {
 	return false
 }
 
+// endsInYear reports whether the name ends as a film's does, in "(1999)".
+func (n *name) endsInYear() bool {
+	last := len(n.tokens) - 1
+	return n.at(last).year() && n.alone(last)
+}
+
 func (n *name) inLowerCase() bool { return n.raw == n.lower }
 
 // startsWithTitle reports whether the name starts with a title that the caller or a folder gave.

@@ -172,7 +172,11 @@ func (n *name) protect(title knownTitle) bool {
 	if n.at(0).opens() {
 		afterBracket = n.bracketEnd(0)
 	}
-	for _, start := range [...]int{n.first, 0, n.groupEnd(), afterBracket} {
+	nextBracket := 0 // "[Grp][Drama][Tide][03]"
+	if n.at(n.first).opens() && n.at(n.bracketEnd(n.first)).opens() {
+		nextBracket = n.bracketEnd(n.first)
+	}
+	for _, start := range [...]int{n.first, 0, n.groupEnd(), afterBracket, nextBracket} {
 		if n.protectTokens(start, n.spells(start, title.key)) {
 			return true
 		}

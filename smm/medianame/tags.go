@@ -121,9 +121,13 @@ func (n *name) markNumberTag(i int) {
 	case n.isScanHeight(i):
 		n.mark(i, i+2, tag|resolution)
 		t.label = n.lower[t.start:next.end]
-		if t.glued() && before.text == "hd" { // "HD1080P"
+		if t.glued() && oneOf(before.text, "hd", "bd", "m") { // "HD1080P"
 			n.mark(i-1, i, tag)
 		}
+	case t.glued() && oneOf(before.text, "hd", "bd") && oneOf(t.text, "1024", "1280"): // a width, in "HD1280"
+		n.mark(i-1, i+1, tag)
+	case next.text == "月" && n.at(i+2).is(tag): // "10月新番", the month in which an anime starts
+		n.mark(i, i+2, tag)
 	case n.isQuantity(i):
 		n.mark(i, i+2, tag)
 		if t.gap == "." && (before.digits*t.digits == 1 || t.value == 976) { // "5.1ch", "23.976fps"

@@ -47,7 +47,7 @@ func (n *name) lead(i int) string {
 	if _, after, ok := strings.Cut(gap, dash); ok {
 		return after
 	}
-	if last := strings.LastIndexAny(gap, " _-–—:,@)]】"); last >= 0 {
+	if last := strings.LastIndexAny(gap, " _-–—:,@)]】★"); last >= 0 {
 		_, size := utf8.DecodeRuneInString(gap[last:])
 		gap = gap[last+size:]
 	}

@@ -1,7 +1,9 @@
 package identify
 
 import (
+	"cmp"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/folderkit/folderkit/smm/internal/fact"
@@ -13,6 +15,7 @@ import (
 // A filmFolder is what the name of a folder among films says, and how that fits what it holds.
 type filmFolder struct {
 	medianame.Folder
+	name    string
 	first   filmKey
 	several bool // it holds more than one film
 	hasOwn  bool // it holds one that has its title
@@ -25,13 +28,14 @@ var spanOfYears = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // placeLooseFilms finds each film's own folder, and the one that groups it with others,
 // such as "Kids" or "Alien Collection".
 func (r *Reader) placeLooseFilms(items []*Item) {
+	dropListNumbers(items)
 	folders := r.filmFolders(items)
 	for _, it := range items {
 		switch f := it.Film; {
 		case f.Unsure != "":
 			it.doubt(unsure(f.Doubt, f.Unsure))
 		case f.Year == 0:
-			it.doubt(skip.Unrecognized.Because("the name has no year after a title, so it may not be a film; add the year, or give it a folder and recognize that"))
+			it.doubt(skip.Unrecognized.Because("the name has no year after a title, so it may not be a film; add the year, or tidy it in a folder of its own"))
 		default:
 			it.findFolders(folders)
 		}
@@ -48,12 +52,13 @@ func (r *Reader) filmFolders(items []*Item) map[string]*filmFolder {
 		for dir, name := range scan.Upward(it.Dir) {
 			f := folders[dir]
 			if f == nil {
-				f = &filmFolder{Folder: r.subfolder(name), first: key, hasNFO: describesFilm(r.tree.Folders[dir].NFO)}
+				f = &filmFolder{Folder: r.subfolder(name), name: name, first: key, hasNFO: describesFilm(r.tree.Folders[dir].NFO)}
 				f.disc = it.Film.Part > 0 && medianame.ParseFilm(name+"/film.mkv").Part > 0
 				f.Groups = f.Groups || spanOfYears().MatchString(name)
 				folders[dir] = f
 			}
-			f.several = f.several || key != f.first
+			f.several = f.several || key.title != f.first.title || key.year != f.first.year && min(key.year, f.first.year) != 0
+			f.first.year = cmp.Or(f.first.year, key.year)
 			f.hasOwn = f.hasOwn || medianame.SameTitle(f.Title, it.Film.Title)
 		}
 	}
@@ -94,6 +99,8 @@ func (f *filmFolder) isOwnTo(it *Item) (isOwn, isSpelled bool) {
 		return false, false
 	case f.Year == 0:
 		return !f.several && (f.hasNFO || isSpelling(film.Title, f.Title)), false
+	case !f.several && strings.EqualFold(film.Title, f.name): // "Wonder Woman 1984"
+		return true, false
 	case !sameYear(film.Year, f.Year), f.several && film.Year != f.Year:
 		return false, false
 	case isSpelling(film.Title, f.Title):
@@ -103,6 +110,6 @@ func (f *filmFolder) isOwnTo(it *Item) (isOwn, isSpelled bool) {
 	case differsInDetail(fact.Movie, newClaim(film.Title, film.Year), f.Title, f.Year):
 		return true, !f.Release
 	}
-	// Under another title, only an .nfo or a name that someone has already put right is believed.
-	return film.Year == f.Year && (it.described || film.Right), false
+	isTranslation := !f.Release && mayBeTranslation(newClaim(film.Title, film.Year), f.Title, f.Year)
+	return film.Year == f.Year && (it.described || film.Right || isTranslation), false
 }

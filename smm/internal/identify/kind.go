@@ -2,6 +2,7 @@ package identify
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -73,16 +74,25 @@ func (r *Reader) holdsOwnEpisode(title string) bool {
 	return false
 }
 
+// mostFilmParts is how many parts a film is believed to have.
+const mostFilmParts = 3
+
 // kindsOf weighs each video's reading as an episode against that as a film with a year.
 // "Apollo 13 (1995)" reads as both, and is a film unless the same title and year come with
-// another number too, or it lies in a season's folder.
+// another number too, it has too many parts, or it lies in a season's folder.
 func (r *Reader) kindsOf(episodes, films []*Item) []Kind {
+	keys := make([]filmKey, len(films))
 	first, serial := map[filmKey]int{}, map[filmKey]bool{}
 	for i, it := range films {
-		key := keyOf(it.Film)
-		if other, seen := first[key]; !seen {
+		e, key := episodes[i].Episode, keyOf(it.Film)
+		if e.Bare.Digits == 2 && key.title == medianame.Key(fmt.Sprintf("%s %02d", e.Show, e.Bare.Numbers[0])) { // "Tide.01.1989"
+			key.title = medianame.Key(e.Show)
+		}
+		keys[i] = key
+		other, seen := first[key]
+		if !seen {
 			first[key] = i
-		} else if it.Film.Part == films[other].Film.Part && haveOtherNumbers(episodes[i].Episode, episodes[other].Episode) {
+		} else if haveOtherNumbers(e, episodes[other].Episode) && (it.Film.Part == films[other].Film.Part || it.Film.Part > mostFilmParts) {
 			serial[key] = true
 		}
 	}
@@ -91,7 +101,7 @@ func (r *Reader) kindsOf(episodes, films []*Item) []Kind {
 		film := films[i].Film
 		inSeason := it.Episode.HasSeason && r.seasonFolder(it.Dir, it.Episode.Season) != ""
 		switch {
-		case isReadable(it.Episode) && (film.Year == 0 || serial[keyOf(film)] || len(it.NFO.Episodes) > 0 || inSeason):
+		case isReadable(it.Episode) && (film.Year == 0 || serial[keys[i]] || len(it.NFO.Episodes) > 0 || inSeason):
 			kinds[i] = Episode
 		case film.Year != 0:
 			kinds[i] = Film

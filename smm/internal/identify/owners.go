@@ -97,6 +97,8 @@ func (r *Reader) checkOwnership(result *Result) {
 	if r.keepOwnTitle(w, t, titles, result.Items) {
 		result.Spelling, result.InDoubt = bestSpelling(t.sole(), t.claims), true
 		titles = newTitleSet(w.Type, result.Spelling)
+	} else if r.yearEndsTitle(w, result.Items) {
+		result.Spelling, result.InDoubt = r.titleWithYear(), true
 	}
 
 	years, corrected := t.years(titles), t.yearIsCorrected(w)
@@ -126,6 +128,21 @@ func (r *Reader) checkOwnership(result *Result) {
 	result.InDoubt = result.InDoubt || untitled || count.foreign > 0 && count.own+count.silent == 0
 }
 
+// yearsInReleasesSince is about when releases began to give a show's year after its title.
+const yearsInReleasesSince = 2000
+
+// yearEndsTitle reports whether a show's folder and its files all end its title in an early
+// year, with no bracket. That is more often "Space 1999" than a year which may go.
+func (r *Reader) yearEndsTitle(w Work, items []*Item) bool {
+	if w.Type != fact.TVShow || r.titleWithYear() == "" || r.folder.Year >= yearsInReleasesSince || r.isStated(w) || w.Title != r.folder.Title {
+		return false
+	}
+	year := strconv.Itoa(r.folder.Year)
+	return !slices.ContainsFunc(items, func(it *Item) bool {
+		return it.claim.title != "" && (!strings.Contains(it.Stem, year) || strings.Contains(it.Stem, "("+year))
+	})
+}
+
 // longestWait is how many years a show is believed to take for each season.
 const longestWait = 5
 
@@ -139,18 +156,26 @@ func namesItsSeason(it *Item, show string) bool {
 
 // keepOwnTitle reports whether the videos all go by another title than the folder's, most
 // likely a translation. They are then named by theirs. One video alone may as well be misfiled,
-// unless someone has already given it a right name.
+// unless someone has already given it a right name, or it is a film of the folder's year.
 func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) bool {
 	sole := t.sole()
 	switch {
-	case sole == "", titles.has(sole), w.Given.Title != "", w.Type == fact.TVShow && namesOnePart(sole, w.Title):
+	case sole == "", titles.has(sole), w.Given.Title != "", w.Type == fact.TVShow && NamesOnePart(sole, w.Title):
 		return false
 	case slices.ContainsFunc(t.claims, func(c claim) bool { return c.year != 0 && !sameYear(c.year, w.Year) }):
 		return false
 	case slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) }):
 		return false
+	case w.Type == fact.Movie && mayBeTranslation(t.claims[0], w.Title, w.Year) && !r.folder.Release:
+		return true
 	}
 	return w.Type == fact.TVShow && t.videos > 1 || slices.ContainsFunc(items, func(it *Item) bool { return it.Episode.Right || it.Film.Right })
+}
+
+// mayBeTranslation reports whether a film under another title than its folder's is likely that film all the same.
+// One that only adds words, such as "Vol II", is another film.
+func mayBeTranslation(c claim, title string, year int) bool {
+	return c.year != 0 && c.year == year && !hasWord(c.title, sideWords) && wordsAfter(c.title, title) == nil
 }
 
 // replacedTitles returns a test for the titles that a caller wants replaced even in right names.
@@ -196,7 +221,7 @@ func (r *Reader) whyForeign(it *Item, w Work, titles titleSet) skip.Why {
 		why.Reason += "; tidy its own folder instead"
 	case c.title == "", titles.has(c.title), c.year != 0 && w.Year != 0 && !sameYear(c.year, w.Year): // no alias changes a year
 		why.Reason += "; move it to a folder of its own, or correct its name"
-	case w.Type == fact.TVShow && !it.Episode.Stated && namesOnePart(c.title, w.Title): // as an alias, it would be season 1
+	case w.Type == fact.TVShow && !it.Episode.Stated && NamesOnePart(c.title, w.Title): // as an alias, it would be season 1
 		why.Reason += "; if it is of a later season, put it in that season's folder"
 	default:
 		why.Remedy = skip.GiveAlias

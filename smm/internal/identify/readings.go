@@ -46,6 +46,14 @@ func (g *group) isFansubStyle() bool {
 	return slices.ContainsFunc(g.videos, func(it *Item) bool { return it.Episode.Absolute && it.Episode.Unsure == "" })
 }
 
+// mayBeFilms reports whether the names are like "Rocky 1" and "Rocky 2": a title and one digit.
+func (g *group) mayBeFilms() bool {
+	return g.digits == 1 && !slices.ContainsFunc(g.videos, func(it *Item) bool {
+		e := it.Episode
+		return e.Bare.Marked || e.Title != "" || e.ShowFromFolder || strings.HasSuffix(e.Bare.Pattern, "- ") || strings.HasPrefix(it.Stem, "[")
+	})
+}
+
 // asHundreds reads codes if the season's folder agrees, or two hundreds each start at 01.
 // It goes before a list of episodes, which would take 101 for the hundred-and-first.
 func (n *numbering) asHundreds(g *group) reading {
@@ -126,7 +134,7 @@ func (n *numbering) pastList() skip.Why {
 }
 
 func needsSeasons(g *group) skip.Why {
-	return skip.NoSeason.Because("its number seems to count from the show's start, and nothing says which season episode %d is in", g.lowest()).With(skip.GiveSeasons)
+	return skip.NoSeason.Because("its number seems to count from the show's start, and nothing says which season the episodes from %d on are in", g.lowest()).With(skip.GiveSeasons)
 }
 
 // readInSeason reads numbers in a season's folder: as they stand, or as going on from the earlier seasons.
@@ -176,14 +184,26 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 		return n.byList, n.pastList()
 	case isNext:
 		return inSeason(latest, 0), skip.Why{}
+	case g == n.firstSeason && g.mayBeFilms():
+		return nil, g.adviseSeasonFolder(skip.Ambiguous.Because("its number may be a sequel's or a film part's, and nothing shows that it is an episode"))
 	case g == n.firstSeason && g.digits <= 2 && n.list.counting.length(2) == 0, n.isMiniseries(g):
 		return inSeason(1, 0), skip.Why{}
 	case g.lowest() <= longestFirst && g.highest() < 100 && g.digits <= 2, isListed:
-		return nil, skip.NoSeason.Because("nothing says which season episode %d is in; put it in a season's folder", g.lowest())
+		why := skip.NoSeason.Because("nothing says which season the episodes from %d on are in", g.lowest())
+		return nil, g.adviseSeasonFolder(why)
 	case len(n.list.counted) > 0:
 		return nil, n.pastList()
 	}
 	return nil, needsSeasons(g)
+}
+
+// adviseSeasonFolder adds the next step to a skip. A download may be seeding, so it is not to be moved.
+func (g *group) adviseSeasonFolder(why skip.Why) skip.Why {
+	if g.videos[0].Incoming {
+		return why.With(skip.GiveSeasons)
+	}
+	why.Reason += "; put it in a season's folder"
+	return why
 }
 
 // mayBeOfLaterSeason reports whether numbers that the list would put in one season could as

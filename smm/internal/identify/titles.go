@@ -77,9 +77,9 @@ func hasWord(text string, words []string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(text), isSeparator), func(word string) bool { return slices.Contains(words, word) })
 }
 
-// namesOnePart reports whether a file's title is the show's and then that of one season,
+// NamesOnePart reports whether a file's title is the show's and then that of one season,
 // a sequel or a side story, as "Tide II" and "Tide - The Final Season" are.
-func namesOnePart(named, title string) bool {
+func NamesOnePart(named, title string) bool {
 	rest := wordsAfter(named, title)
 	isNumber := len(rest) == 1 && strings.Trim(looseKey(rest[0]), "0123456789") == ""
 	return isNumber || hasWord(strings.Join(rest, " "), slices.Concat(seasonWords, sideWords))

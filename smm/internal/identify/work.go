@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/folderkit/folderkit/smm/internal/fact"
 	"github.com/folderkit/folderkit/smm/internal/scan"
@@ -52,8 +54,14 @@ func (r *Reader) isStated(w Work) bool {
 // and the other titles under which its files go.
 func (r *Reader) entitle(w Work, items []*Item, n scan.NFO, earlier Work) Work {
 	t := tallyOf(items)
-	w.Year = cmp.Or(w.Year, n.Year, r.folder.Year)
-	if stated := cmp.Or(w.Title, n.Title); stated != "" {
+	folderYear, whole := r.folder.Year, r.titleWithYear()
+	if whole != "" && t.names(newTitleSet("", whole)) { // "Wonder Woman 1984" holds "Wonder.Woman.1984.2020"
+		folderYear = 0
+	} else {
+		whole = ""
+	}
+	w.Year = cmp.Or(w.Year, n.Year, folderYear)
+	if stated := cmp.Or(w.Title, n.Title, whole); stated != "" {
 		w.Title = stated
 	} else {
 		w.Title = r.titleFromNames(w, t, items, earlier)
@@ -73,6 +81,16 @@ func (r *Reader) entitle(w Work, items []*Item, n scan.NFO, earlier Work) Work {
 	return w
 }
 
+// titleWithYear returns a folder's name such as "Space 1999", whose year is in no
+// bracket and so may be its title's end. For any other it returns "".
+func (r *Reader) titleWithYear() string {
+	name, _, _ := strings.Cut(r.context, "/")
+	if r.folder.Year == 0 || name != r.folder.Title+" "+strconv.Itoa(r.folder.Year) {
+		return ""
+	}
+	return name
+}
+
 // titleFromNames returns the folder's title, unless nothing speaks for it and the files agree on another.
 func (r *Reader) titleFromNames(w Work, t tally, items []*Item, earlier Work) string {
 	title, sole := r.folder.Title, t.sole()
@@ -83,7 +101,7 @@ func (r *Reader) titleFromNames(w Work, t tally, items []*Item, earlier Work) st
 	case earlier.Title != "" && t.names(newTitleSet(w.Type, earlier.Title)):
 		return earlier.Title
 	case sole == "", slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) }):
-	case w.Type == fact.TVShow && title != "" && namesOnePart(sole, title):
+	case w.Type == fact.TVShow && title != "" && NamesOnePart(sole, title):
 	case w.Type == fact.Movie && t.claims[0].year == 0: // with no year, a film's name is as likely "rip" as its title
 	default:
 		title = sole
@@ -100,7 +118,7 @@ func (r *Reader) aliases(w Work, t tally, items []*Item, n scan.NFO) (aliases []
 	stated := cmp.Or(w.Given.Title, n.Title) != ""
 	switch {
 	case sole != "" && !own.has(sole):
-		if differsInDetail(w.Type, t.claims[0], w.Title, w.Year) || stated && !r.looksMisfiled(t, w) && !namesOnePart(sole, w.Title) {
+		if differsInDetail(w.Type, t.claims[0], w.Title, w.Year) || stated && !r.looksMisfiled(t, w) && !NamesOnePart(sole, w.Title) {
 			aliases = append(aliases, sole)
 		}
 	case stated && !own.has(r.folder.Title) && t.names(newTitleSet("", r.folder.Title)):
