@@ -15,7 +15,7 @@ func editionWord(word string) (label string, alone bool) {
 		return "Collector's", false
 	case "imax":
 		return "IMAX", true
-	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "remaster", "restored", "restoration", "recut", "criterion", "redux",
+	case "extended", "unrated", "uncut", "uncensored", "theatrical", "remastered", "remaster", "restored", "recut", "criterion", "redux",
 		"despecialized", "colorized", "workprint", "kinofassung", "langfassung":
 		alone = true
 	case "final", "special", "ultimate", "limited", "deluxe", "definitive", "anniversary", "alternate", "alternative",

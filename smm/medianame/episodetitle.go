@@ -172,9 +172,9 @@ func (n *name) isLeftover(i, last, showYear int) bool {
 	t := n.at(last)
 	endsName := n.wordEnd(last) == len(n.tokens)
 	switch {
-	case t.year(): // "Ebb.2019.1080p", but not "1969" or "Class.of.2019"
+	case t.year(): // "Ebb.2019.1080p", but not "1969", "Class.of.2019" or "Christmas.2019"
 		aired := t.value == showYear || t.value >= max(showYear, firstReleaseYear) && !endsName
-		return aired && !n.at(last-1).is(binder)
+		return aired && !n.at(last-1).is(binder) && n.at(last-1).text != "christmas"
 	case !endsName, n.spaced:
 		return false
 	case t.gap == "-": // "Ebb-GRP" and "S01E02-grp", but not "S01E02-Ebb"

@@ -119,7 +119,7 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 		return start + 1, t.value
 	case t.year() && next.dashed() && n.filmYear(start+1) == 0 && n.tail(start+1) > start+1: // "1999 - Tide"
 		return start + 1, t.value
-	case t.year() && t.opens(), t.digits == 1 && next.opens(): // "[REC] (2007)", "[REC] 2 (2009)"
+	case t.year() && t.opens(), t.digits == 1 && next.opens() && !before.is(site): // "[REC] (2007)", "[REC] 2 (2009)"
 		return 0, 0
 	case before.year() && before.opens(): // "[1999] Tide"
 		year = before.value
@@ -203,6 +203,9 @@ func (n *name) holdsEpisode() bool {
 		return true
 	}
 	if year > 0 && oneOf(n.at(year+1).text, "round", "week", "stage", "game", "race", "day") && n.at(year+2).number() { // a sport's season
+		return true
+	}
+	if second := n.first + 1; year == 0 && n.at(n.first).year() && n.at(second).dashed() && n.standsAlone(second) { // "1883 - 101"
 		return true
 	}
 	if year > 0 && n.isMiniseriesPart(year+1) {

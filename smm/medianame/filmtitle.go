@@ -85,6 +85,7 @@ func (n *name) filmYear(from int) int {
 			return i
 		case best == 0:
 			best = i
+		case next.text == "restoration": // "1927.2010.Restoration"
 		case isEditionNoun(n.at(i-1).text) && !n.at(i-2).year(): // "1980.The.Harbour.Cut.2006"
 		case !n.at(best+1).is(anyTag) && !n.startsEdition(i+1): // not "1999.REMASTERED.2015" or "1999.2015.Remastered"
 			best = i

@@ -40,6 +40,8 @@ func (n *name) siteEnd(i int) int {
 		return end
 	case n.wordEnd(i) < end-1, len(n.at(end-1).text) == 2 && n.spelled(end-1) != n.at(end-1).text: // "Look.At.Me - 01", "Kiss.Me - 01"
 		return 0
+	case after.year() && !n.at(end+1).word() && !n.at(end+1).year(): // "Tide.Club - 1999"
+		return 0
 	case after.dashed(), after.gap == "_", after.gap == "@": // "example.com - Tide"
 		return end
 	}

@@ -70,7 +70,7 @@ func (n *name) looksLikeTag(i int, beforeTags bool) bool {
 	case t.is(revision): // "Proper"
 		return n.shouted(i) || dotted && (beforeTags || n.spelled(i) == t.text)
 	case t.is(jargon | language): // "German", "Dubbed", "DL"
-		return n.shouted(i) || beforeTags && (len(t.text) > 2 || n.inLowerCase())
+		return n.shouted(i) || beforeTags && (len(t.text) > 2 || n.inLowerCase() || dotted && n.spelled(i) == t.text)
 	case n.shouted(i): // "LIMITED", "WEB"
 		return beforeTags || t.is(source)
 	}

@@ -91,7 +91,7 @@ var vocabulary = [...]struct {
 	{episodeWord, `e xe е ep eps epi episode episodes episodio episodios episod epizod epizoda episodul folge folgen
 		capítulo capítulos capitolo cap puntata aflevering afl avsnitt afsnit jakso odcinek odc bolum серия серии
 		серія эпизод епізод tap ตอนที่ الحلقة פרק`},
-	{episodeAfter, `bolum blm resz серия серии серія эпизод выпуск 集 話 话 回 화 회`},
+	{episodeAfter, `bolum blm resz серия серии серія serija seriya эпизод выпуск 集 話 话 回 화 회`},
 	{partWord | sectionWord, `part pt parte partie teil deel часть`},
 	{discWord | sectionWord, `cd disc disk dvd`},
 	{countWord | sectionWord, `vol volume cour box`},
@@ -100,7 +100,7 @@ var vocabulary = [...]struct {
 	{specialWord, `ova ovd oav oad sp ex special specials op ed ncop nced opening ending pv omake extra extras bonus`},
 	{finalWord, `end fin final 完 終 终`},
 	{ordinalWord, `st nd rd th a ra da ta er eme и я`},
-	{ofWord, `of de di von van sur из`},
+	{ofWord, `of de di von van sur из iz`},
 	{andWord, `and et und en y`},
 	{toWord, `to a al bis`},
 	{binder, `the a an my your his her our in of on to for and with is no le la les el der die das`},
