@@ -188,6 +188,7 @@ func addFilingTask(t *testing.T, svc *renametask.Service, disk *smmtest.Mem) {
 }
 
 func checkFilingTask(t *testing.T, svc *renametask.Service, disk *smmtest.Mem, task renametask.Task) {
+	disk.NoBirthTimes = true // these files are not the ones that the fixture saw made
 	writeDownload(disk, download, filed)
 	_, err := svc.Undo(t.Context(), task.ID, renametask.UndoOptions{})
 	must(t, err)

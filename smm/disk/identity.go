@@ -25,6 +25,13 @@ func (id Identity) Unchanged(info Info) bool {
 	return id.Size == info.Size && id.ModTime == info.ModTime.UnixNano()
 }
 
+// bornApart reports whether info is of a file that was made at another time than the
+// recorded one. It is false where the disk gives no birth times.
+func (id Identity) bornApart(info Info) bool {
+	birth := info.Identity().Birth
+	return id.Birth != 0 && birth != 0 && id.Birth != birth
+}
+
 // Same reports whether info describes the recorded file, which may have been written
 // to since. A number alone proves nothing: disks reuse numbers, and FUSE disks change
 // them with each mount.

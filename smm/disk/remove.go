@@ -75,10 +75,12 @@ func (s Spare) Check(fsys FS, path string) error {
 }
 
 func (s Spare) unchanged(spare, original Info) bool {
+	// A program that rewrites a file may keep its size and time, and cannot keep its birth.
+	untouched := func(id Identity, info Info) bool { return id.Unchanged(info) && !id.bornApart(info) }
 	if s.Linked {
-		return original.Identity().Unchanged(spare)
+		return untouched(original.Identity(), spare)
 	}
-	return spare.Size == original.Size && s.Copied.Unchanged(spare) && s.CopiedFrom.Unchanged(original)
+	return spare.Size == original.Size && untouched(s.Copied, spare) && untouched(s.CopiedFrom, original)
 }
 
 // Removable is the test that a [RemoveFS] makes just before it removes s.Temporary.

@@ -128,6 +128,23 @@ func TestUndoKeepsTheLastCopy(t *testing.T) {
 	})
 }
 
+func TestUndoKeepsAFileWhoseDownloadWasReplacedByALookAlike(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []string{"link", "copy"} {
+		dir := newDir(t)
+		needBirthTimes(t, dir)
+		f := newFiling(t, dir, dir, "video")
+		id := f.apply("file", f.args(mode)...)
+
+		download, other := filepath.Join(f.downloads, "Harbour.S01E02.720p.mkv"), filepath.Join(dir, "other")
+		must(t, os.WriteFile(other, []byte("VIDEO2"), 0o666))
+		runTool(t, "touch", "-r", download, other)
+		must(t, os.Rename(other, download))
+		f.fails("file changed", "undo", id)
+		holds(t, f.tv, f.after)
+	}
+}
+
 func TestFilingOntoAFullDisk(t *testing.T) {
 	t.Parallel()
 	// Either video would fit alone.
