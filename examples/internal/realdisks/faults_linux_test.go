@@ -118,28 +118,49 @@ func needBirthTimes(t *testing.T, dir string) {
 	}
 }
 
-func TestVideoGrowsWhileATaskFails(t *testing.T) {
-	messy, tidy := show(3000)
-	u, dir := newUser(t), writeShow(t, newDir(t), messy)
-	needBirthTimes(t, dir)
-	j := u.stopTidying(dir, messy, tidy)
-
-	var moved, waiting string
-	now := read(t, dir)
-	for name := range tidy {
-		if _, there := now[name]; there {
-			moved = name
-		} else {
-			waiting = name
+func TestFilesChangeWhileATaskFails(t *testing.T) {
+	messy, tidy := show(1500)
+	nfoOf := func(video string) string { return strings.TrimSuffix(video, ".mkv") + ".nfo" }
+	for _, files := range []tree{messy, tidy} {
+		for video, number := range maps.Clone(files) {
+			files[nfoOf(video)] = number
 		}
 	}
+	u, dir := newUser(t), writeShow(t, newDir(t), messy)
+	needBirthTimes(t, dir)
+
+	// The run is frozen once an episode and its .nfo have moved. If it was too quick, it runs again.
+	const moved = "Season 01/Harbour - S01E01.mkv"
+	var waiting string
+	var j *job
+	for range 10 {
+		j = u.start("tidy", "-apply", dir)
+		await(t, "an .nfo to move", func() bool {
+			_, err := os.Stat(filepath.Join(dir, nfoOf(moved)))
+			return err == nil
+		})
+		freeze(t, j.cmd.Process)
+		now := read(t, dir)
+		for name := range tidy {
+			if _, there := now[name]; !there {
+				waiting = name
+			}
+		}
+		if waiting != "" {
+			break
+		}
+		j.signal(syscall.SIGCONT)
+		j.wait()
+		u.ok("undo", "-last")
+	}
 	appendTo(t, filepath.Join(dir, moved), " and more")
+	must(t, os.Chtimes(filepath.Join(dir, nfoOf(moved)), time.Time{}, time.Now().Add(time.Hour)))
 	must(t, tree{waiting: "a stranger's"}.Write(dir))
 	j.signal(syscall.SIGCONT)
-	if output, ok := j.wait(); ok {
-		t.Fatalf("the task succeeded though a name was taken:\n%s", tail(output))
+	if output, ok := j.wait(); ok || !strings.Contains(output, "Every file is back") {
+		t.Fatalf("a name was taken, and the task printed:\n%s", tail(output))
 	}
-	messy["Harbour."+tidy[moved]+".720p.mkv"] += " and more"
+	messy["Harbour.S01E01.720p.mkv"] += " and more"
 	messy[waiting] = "a stranger's"
 	holds(t, dir, messy)
 }
