@@ -122,11 +122,7 @@ func (k *keeper) followFolder(r smm.Rename) (c Change, err error) {
 				if err != nil {
 					return c, err
 				}
-				m.Folder = moved(r, m.Folder)
-				for i, f := range m.Files {
-					m.Files[i].Path = moved(r, f.Path) // changes only one that has left its folder, and is absolute
-				}
-				c.Metadata = append(c.Metadata, m)
+				c.Metadata = append(c.Metadata, movedMetadata(r, m))
 			}
 		}
 	}

@@ -19,6 +19,9 @@ import (
 // waiting. A task that stays stuck is no error here: it blocks only its own folders,
 // and says so to whoever works there.
 func (s *Service) Recover(ctx context.Context) error {
+	if err := s.Respell(ctx); err != nil {
+		return err
+	}
 	tasks, err := s.stored(ctx, Query{Underway: true})
 	if len(tasks) == 0 {
 		return err
