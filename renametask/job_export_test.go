@@ -31,3 +31,10 @@ func TreatPlansAsLarge() (restore func()) {
 	largePlan = 0
 	return func() { largePlan = was }
 }
+
+// CountMissingAsBack makes rollbacks unsafe, until restore is called.
+func CountMissingAsBack() (restore func()) {
+	was := isHome
+	isHome = func(*run, Move) (bool, error) { return true, nil }
+	return func() { isHome = was }
+}

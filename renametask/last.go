@@ -4,63 +4,68 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 )
 
 // ErrNothingToUndo says that no task is applied.
 var ErrNothingToUndo = errors.New("nothing to undo: no task has changed files, or each has been undone")
 
-// Last returns what the latest command or call changed and is not yet undone: the applied
-// tasks of one batch, in the order in which to undo them. It is for a program with no
-// library of its own, which makes a service for each task's Roots.
+// Last returns what the latest command or call changed and is not yet undone: the tasks of
+// one batch, in the order in which to undo them. It is for a program with no library of
+// its own, which makes a service for each task's Roots.
+//
+// A task that is half done or half undone counts, so that the command before it is not
+// taken for the latest. [Service.Undo] recovers such a task first.
 func Last(ctx context.Context, store Store) ([]Task, error) {
-	applied, err := appliedTasks(ctx, store)
+	tasks, err := undoable(ctx, store)
 	if err != nil {
 		return nil, err
 	}
-	return lastBatch(applied)
+	return lastBatch(tasks)
 }
 
 // UndoLast undoes what [Last] would return, among the tasks in the service's library. It
-// stops at the first that fails, and returns those that it has undone.
+// stops at the first that fails, and returns those that it has undone. One that was
+// interrupted is rolled back, and gives [ErrNotApplied] once the rest are undone.
 func (s *Service) UndoLast(ctx context.Context, opts UndoOptions) (undone []Task, err error) {
-	applied, err := s.find(ctx, Query{State: Applied}, 0)
+	tasks, err := undoable(ctx, s.store)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(applied, latestFirst)
-	batch, err := lastBatch(applied)
+	batch, result := lastBatch(slices.DeleteFunc(tasks, func(t Task) bool { return !s.sees(t) }))
 	for _, t := range batch {
-		t, err := s.Undo(ctx, t.ID, opts)
-		if err != nil {
+		switch t, err := s.Undo(ctx, t.ID, opts); {
+		case errors.Is(err, ErrNotApplied):
+			result = errors.Join(result, err)
+		case err != nil:
 			return undone, err
+		default:
+			undone = append(undone, t)
 		}
-		undone = append(undone, t)
 	}
-	return undone, err
+	return undone, result
 }
 
 // lastBatch takes the tasks latest first.
-func lastBatch(applied []Task) ([]Task, error) {
-	if len(applied) == 0 {
+func lastBatch(tasks []Task) ([]Task, error) {
+	if len(tasks) == 0 {
 		return nil, ErrNothingToUndo
 	}
-	batch := applied[0].Batch
-	return slices.DeleteFunc(applied, func(t Task) bool { return t.Batch != batch }), nil
+	batch := tasks[0].Batch
+	return slices.DeleteFunc(tasks, func(t Task) bool { return t.Batch != batch }), nil
 }
 
 // UndoOrder returns the IDs, each once, in the order in which to undo their tasks: the one
 // that was applied last comes first, since it may have moved an earlier one's files. An ID
-// of no applied task comes at the end, to be refused in its turn.
+// of no applied task comes at the end, to be refused there.
 func UndoOrder(ctx context.Context, store Store, ids []string) []string {
-	ids = mapped(ids, func(id string) string { return strings.ToLower(strings.TrimSpace(id)) })
+	ids = mapped(ids, canonicalID)
 	pending := map[string]bool{}
 	for _, id := range ids {
 		pending[id] = true
 	}
-	applied, _ := appliedTasks(ctx, store) // a store that fails will fail the undo too
+	tasks, _ := undoable(ctx, store) // a store that fails will fail the undo too
 	var order []string
-	for _, id := range append(mapped(applied, func(t Task) string { return t.ID }), ids...) {
+	for _, id := range append(mapped(tasks, func(t Task) string { return t.ID }), ids...) {
 		if pending[id] {
 			order, pending[id] = append(order, id), false
 		}
@@ -68,12 +73,12 @@ func UndoOrder(ctx context.Context, store Store, ids []string) []string {
 	return order
 }
 
-// appliedTasks returns a store's applied tasks, latest first.
-func appliedTasks(ctx context.Context, store Store) ([]Task, error) {
-	applied, err := store.Tasks(ctx, Query{State: Applied}, "", 0)
-	applied = mapped(applied, Task.withKind)
-	slices.SortStableFunc(applied, latestFirst)
-	return applied, err
+// undoable returns a store's tasks that have changed files, wholly or in part, latest first.
+func undoable(ctx context.Context, store Store) ([]Task, error) {
+	tasks, err := store.Tasks(ctx, Query{}, "", 0)
+	tasks = slices.DeleteFunc(mapped(tasks, Task.withKind), func(t Task) bool { return t.State != Applied && !t.unfinished() })
+	slices.SortStableFunc(tasks, latestFirst)
+	return tasks, err
 }
 
 // latestFirst is for a stable sort: a store's own order settles what a coarse clock cannot.

@@ -99,8 +99,12 @@ func (m Move) matches(info smm.Info) bool {
 }
 
 // isProbably is matches for a name that only this run was heading for. A folder's
-// time changes with its contents, and is no proof against it.
+// time changes with its contents, and is no proof against it. A spare was heading for a
+// temporary name, which no other file has.
 func (m Move) isProbably(info smm.Info) bool {
+	if m.Spare && info.Kind == smm.File && !m.isPlaceholder(info) {
+		return true
+	}
 	return m.matches(info) || m.Kind == smm.Folder && info.Kind == smm.Folder
 }
 

@@ -3,6 +3,7 @@ package renametask
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/folderkit/folderkit/smm"
 )
@@ -97,6 +98,9 @@ func (r *run) restore(state State) error {
 			u.AddEntries = entriesOf(r.storedPlan().Moves)
 			r.task.Files = len(u.AddEntries)
 		}
+	}
+	if r.task.Action == Apply {
+		r.task.Ended, r.task.Batch = time.Time{}, ""
 	}
 	r.task.State, r.task.Action, r.task.Phase = state, "", ""
 	return r.write(u)

@@ -1,6 +1,7 @@
 package renametask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,6 +79,10 @@ func (r *run) forwards(entries int, metadata []smm.Metadata) error {
 	isNew := r.task.Revision == 0
 	r.task.Action = r.plan.Action
 	r.task.Phase = r.firstPhase()
+	if r.task.Action == Apply {
+		// If the run is killed, these show that it was the latest command.
+		r.task.Ended, r.task.Batch = time.Now(), cmp.Or(r.batch, r.task.ID)
+	}
 	if err := r.write(Update{Plan: r.storedPlan()}); err != nil {
 		// Nothing has moved. If the plan was stored after all, recovery drops it.
 		return fmt.Errorf("storing the plan of task %s, so nothing was moved: %w", r.task.ID, err)
@@ -309,11 +314,7 @@ func (r *run) takeEffect(entries int, metadata []smm.Metadata) error {
 func (r *run) finished(entries int) Task {
 	t := r.task
 	if t.Action == Apply {
-		t.State, t.Sidecars = Applied, sidecarsIn(r.plan.Moves)
-		t.Ended, t.Batch = time.Now(), t.ID
-		if r.batch != "" {
-			t.Batch = r.batch
-		}
+		t.State, t.Sidecars, t.Ended = Applied, sidecarsIn(r.plan.Moves), time.Now()
 	} else {
 		t.State, t.Restored = Undone, entries
 	}
@@ -344,12 +345,13 @@ func (r *run) tidy() {
 	if r.task.Phase != Tidying {
 		return
 	}
-	err := r.removeSpares()
+	kept, err := r.removeSpares()
 	if err == nil {
 		err = r.removeFolders(r.plan.Remove)
 	}
 	if err == nil {
 		r.task.Action, r.task.Phase = "", ""
+		r.task.Restored -= kept
 		err = r.write(Update{})
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"sync/atomic"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/disk"
@@ -101,11 +102,12 @@ func (r *run) checkSpare(i int) error {
 }
 
 // removeSpares removes what an undo has set aside. A file whose download has gone or
-// changed in the meantime gets its name back.
-func (r *run) removeSpares() error {
+// changed in the meantime gets its name back. It returns how many entries stay so.
+func (r *run) removeSpares() (int, error) {
 	if !r.removesSpares() {
-		return nil
+		return 0, nil
 	}
+	var staying atomic.Int64
 	var dirs folderSet
 	for _, m := range r.plan.Moves {
 		dirs.addParents(m.From)
@@ -125,12 +127,15 @@ func (r *run) removeSpares() error {
 			return err
 		}
 		r.log.Warn("a filed file is kept", "task", r.task.ID, "error", kept)
+		if r.plan.Moves[i].Video == 0 {
+			staying.Add(1)
+		}
 		return nil
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return r.syncPresent(dirs.list)
+	return int(staying.Load()), r.syncPresent(dirs.list)
 }
 
 // removeSpare is [disk.RemoveSpare]. kept says why a file has stayed under its name. One

@@ -224,3 +224,25 @@ func TestCancellingATaskStopsItsCopy(t *testing.T) {
 		equal(t, "library", w.tree(w.root), before)
 	})
 }
+
+func TestUndoDoesNotCountAFileThatItHadToKeep(t *testing.T) {
+	w, id := withDownload(t, renametask.ModeCopy)
+	w.must(w.end(id))
+	w.onCall("RemoveSpare", 1, func() error {
+		w.mem.Append("/tv/dl/r/a.mkv", "!")
+		return nil
+	})
+	task, err := w.Undo(w.ctx, id, renametask.UndoOptions{})
+	w.must(err)
+	equal(t, "what stays", w.tree(w.at("New")), tree{"S1/x.mkv": "video"})
+	equal(t, "entries taken out", task.Restored, 0)
+}
+
+func TestLinkThatGrowsWhileSetAsideGetsItsNameBack(t *testing.T) {
+	w, id := withDownload(t, renametask.ModeLink, func(w *world) { w.mem.NoBirthTimes = true })
+	w.must(w.end(id))
+	w.killAt(2, func() error { return w.undo(id) })
+	w.mem.Append("/tv/dl/r/a.mkv", "!")
+	w.must(w.Recover(w.ctx))
+	equal(t, "the show", w.tree(w.at("New")), tree{"S1/x.mkv": "video!", "S1/x.srt": "subtitle"})
+}

@@ -362,3 +362,14 @@ func (s *sweep) sameMoves() (all []*meddling) {
 	}
 	return all
 }
+
+// An earlier release counted a file that it found under none of its names as back.
+func TestSweepFailsIfAMissingFileCountsAsBack(t *testing.T) {
+	defer renametask.CountMissingAsBack()()
+	s := newSweep(t, scenarios()[0], plain)
+	err := s.exploreAll(s.vanishings(), 2)
+	if err == nil || !strings.Contains(err.Error(), "it left") {
+		t.Errorf("the sweep gave %v, want a task left half done", err)
+	}
+	t.Log(err)
+}

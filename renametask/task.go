@@ -128,7 +128,7 @@ type Task struct {
 
 	Created time.Time
 	Updated time.Time
-	Ended   time.Time // when it was applied
+	Ended   time.Time // when it was applied or, while that is under way, when that began
 
 	// Batch is equal for the tasks that one command applied; see [Service.InBatch].
 	// For a task that was applied by itself it is the task's ID.

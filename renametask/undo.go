@@ -30,9 +30,16 @@ func (s *Service) Undo(ctx context.Context, id string, opts UndoOptions) (Task, 
 	if id == "" {
 		return Task{}, nil
 	}
+	before, err := s.Task(ctx, id)
+	if err != nil {
+		return Task{}, err
+	}
 	return s.carryOut(ctx, func(approved string) (attempt, error) {
 		return lockedTask(ctx, s, id, func(tn *turn, t Task) (attempt, error) {
-			if t.State != Applied {
+			switch {
+			case t.State == Open && before.unfinished():
+				return attempt{}, refuse(ErrNotApplied, t.ID, "it was interrupted, and every file is now back where it was, so there is nothing more to undo")
+			case t.State != Applied:
 				return attempt{}, refuse(ErrNotApplied, t.ID, "it is "+string(t.State)+", so there is nothing to undo")
 			}
 			return tn.attempt(t, approved, func() (*planner, error) {
@@ -125,7 +132,7 @@ func (p *planner) identify(done []Move) ([]Move, []error) {
 		back[i] = Move{To: m.From, Video: m.Video}
 		back[i].From, back[i].Kind, errs[i] = p.source(m.To)
 		if errs[i] == nil && (back[i].Kind == 0 || p.checkFrom(back[i].From) != nil) {
-			errs[i] = refuseWith(SkipMissing, smm.ErrFileNotFound, p.base.rel(m.To), "it has been moved or removed since; undo the later task first")
+			errs[i] = refuseWith(SkipMissing, smm.ErrFileNotFound, p.base.rel(m.To), "it has been moved or removed since; mount its disk, or undo the later task first")
 		}
 	}
 	same := make([]bool, len(done))

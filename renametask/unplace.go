@@ -145,7 +145,7 @@ func (r *run) returnTo(start string, i int) (bool, error) {
 	case err != nil:
 		return false, err
 	case !placed:
-		return r.isHome(m)
+		return isHome(r, m)
 	case taken || !m.isProbably(atEnd):
 		return false, nil
 	case !r.isRecovery() && r.tries[i] == untried:
@@ -207,6 +207,9 @@ func (r *run) placed(m Move) (smm.Info, bool, error) {
 	atHome, home, err := r.stat(m.From)
 	return atEnd, !home || !m.matches(atHome), err
 }
+
+// isHome is a variable so that a test can show the sweep to fail without it.
+var isHome = (*run).isHome
 
 // isHome reports whether a file that is not at its destination is at its old name. It
 // may have been written to, but what is there must not be another of the run's files.
