@@ -172,7 +172,7 @@ func (s suite) spares() {
 		want   error
 	}{
 		{"the original has gone", func(bad *disk.Spare) { bad.Original = s.at("x") }, disk.ErrLastCopy},
-		{"it is its own original", func(bad *disk.Spare) { bad.Original = bad.Path }, disk.ErrLastCopy},
+		{"it is its own original", func(bad *disk.Spare) { bad.Original, bad.CopiedFrom = bad.Path, bad.Copied }, disk.ErrLastCopy},
 		{"the original has changed", func(bad *disk.Spare) { bad.CopiedFrom.ModTime++ }, disk.ErrFileChanged},
 		{"the copy has changed", func(bad *disk.Spare) { bad.Copied.ModTime++ }, disk.ErrFileChanged},
 		{"it is no link to that file", func(bad *disk.Spare) { bad.Linked, bad.Original = true, s.at("b.mkv") }, disk.ErrFileChanged},
