@@ -50,13 +50,13 @@ func get[T any](ctx context.Context, c *Catalog, query url.Values, path ...strin
 	address := c.base.JoinPath(path...)
 	address.RawQuery = query.Encode()
 	for attempt := range maxAttempts {
-		response, body, err := c.fetch(ctx, address)
+		response, err := c.fetch(ctx, address)
 		if err != nil {
 			return answer, err
 		}
-		switch response.StatusCode {
+		switch response.status {
 		case http.StatusOK:
-			if err := json.Unmarshal(body, &answer); err != nil {
+			if err := json.Unmarshal(response.body, &answer); err != nil {
 				return *new(T), errors.New("TVmaze's answer is not the JSON that was expected; check its address, and any proxy")
 			}
 			return answer, nil
@@ -64,10 +64,10 @@ func get[T any](ctx context.Context, c *Catalog, query url.Values, path ...strin
 			return answer, fmt.Errorf("TVmaze answered 404: %w", smm.ErrShowNotFound)
 		case http.StatusTooManyRequests:
 		default:
-			return answer, fmt.Errorf("TVmaze answered %d; try again later", response.StatusCode)
+			return answer, fmt.Errorf("TVmaze answered %d; try again later", response.status)
 		}
 		wait := firstWait << attempt
-		if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31); err == nil {
+		if seconds, err := strconv.ParseUint(response.retryAfter, 10, 31); err == nil {
 			wait = time.Duration(seconds) * time.Second
 		}
 		if wait > longestWait || attempt == maxAttempts-1 {
@@ -82,26 +82,32 @@ func get[T any](ctx context.Context, c *Catalog, query url.Values, path ...strin
 	return answer, errors.New("TVmaze answered 429, too many requests; try again in a minute")
 }
 
+type reply struct {
+	status     int
+	retryAfter string
+	body       []byte
+}
+
 // fetch reads an answer whole, so that its connection serves the next.
-func (c *Catalog) fetch(ctx context.Context, address *url.URL) (*http.Response, []byte, error) {
+func (c *Catalog) fetch(ctx context.Context, address *url.URL) (reply, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
-		return nil, nil, err
+		return reply{}, err
 	}
 	request.Header.Set("User-Agent", userAgent)
 	request.Header.Set("Accept", "application/json")
 	response, err := c.client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		// Without the address, every show's failure reads the same and is told once.
-		return nil, nil, fmt.Errorf("TVmaze cannot be reached; check the connection: %w", failure.Err)
+		return reply{}, fmt.Errorf("TVmaze cannot be reached; check the connection: %w", failure.Err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
 	switch {
 	case err != nil:
-		return nil, nil, fmt.Errorf("TVmaze's answer broke off; try again: %w", err)
+		return reply{}, fmt.Errorf("TVmaze's answer broke off; try again: %w", err)
 	case len(body) > maxAnswer:
-		return nil, nil, fmt.Errorf("TVmaze's answer is over the limit of %d MiB", maxAnswer>>20)
+		return reply{}, fmt.Errorf("TVmaze's answer is over the limit of %d MiB", maxAnswer>>20)
 	}
-	return response, body, nil
+	return reply{response.StatusCode, response.Header.Get("Retry-After"), body}, nil
 }
