@@ -20,6 +20,7 @@ type mediaFolder struct {
 	Type       smm.Type `json:"type,omitempty"`
 	Title      string   `json:"title,omitempty"`
 	Year       int      `json:"year,omitempty"`
+	Problem    string   `json:"problem,omitempty" jsonschema_description:"Why this root cannot be listed."`
 }
 
 const wholeLibraryAdvice = "To tidy all the shows in a folder of shows, give that folder itself to recognize-folder and suggest-renames: " +

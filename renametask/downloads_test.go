@@ -145,6 +145,10 @@ func TestWhereDownloadsGo(t *testing.T) {
 			"Ebb.S01E02.mkv -> TV/Kids/Ebb/Season 01/Ebb - S01E02.mkv",
 			"Tide.1999.2160p.mkv -> Films/Kids/Tide (1999)/Tide (1999) - 2160p.mkv",
 		}},
+		{"a group whose shows go by other titles", []string{"TV/Anime/Ebb/Hikishio.S01E01.mkv", "TV/Anime/Ebb/Hikishio.S01E02.mkv", "TV/Anime/Fog/Fog.S01E01.mkv"}, []string{
+			"Hikishio.S01E03.mkv -> TV/Anime/Ebb/Season 01/Hikishio - S01E03.mkv",
+			"Fog.S01E02.mkv -> TV/Anime/Fog/Season 01/Fog - S01E02.mkv",
+		}},
 		{"numbers are decided with the show's", []string{"TV/Ebb/Season 01/Ebb - S01E12.mkv", "TV/Ebb/Season 02/Ebb - S02E01.mkv", "TV/Ebb/Season 02/Ebb - S02E02.mkv"}, []string{
 			"[Subs] Ebb - 03 [720p].mkv -> TV/Ebb/Season 02/Ebb - S02E03.mkv",
 			"[Other] Ebb [Batch]/[Other] Ebb - 137 [720p].mkv -> no-season",
@@ -266,6 +270,13 @@ func TestRemovedDownloadTakesItsTracksOut(t *testing.T) {
 	task, err := h.svc.End(t.Context(), plan.TaskID)
 	h.ok(err)
 	h.same("files in the task, films and episodes", []int{task.Files, len(h.files("Films")), len(h.files("TV"))}, []int{2, 0, 2})
+}
+
+func TestHomeFolderIsNoShow(t *testing.T) {
+	h := newHome(t, "me/TV/Ebb/Ebb.S01E01.mkv", "me/Films/Tide (1999)/Tide (1999).mkv", "me/Downloads/Fog.S01E01.mkv")
+	if _, err := h.svc.Recognize(t.Context(), inHome("me"), smm.Hints{}); !errors.Is(err, smm.ErrInvalidInput) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestDownloadsMustSettle(t *testing.T) {

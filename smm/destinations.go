@@ -254,7 +254,9 @@ func (d *destinations) glance(dest *destination) {
 		title = e.Show
 	}
 	sub, _, nested := strings.Cut(video, "/")
-	if name := medianame.ParseFolder(sub); nested && !name.IsSeason && !name.Release && medianame.SameTitle(title, name.Title) {
+	name := medianame.ParseFolder(sub)
+	mayGroup := nested && !name.IsSeason && !name.Release
+	if mayGroup && (medianame.SameTitle(title, name.Title) || d.holdsShows(dest.dir)) {
 		d.addGrouped(dest.dir)
 	} else if d.kind == TVShow && title != "" && film.Title == "" {
 		dest.glimpsed = title
@@ -262,6 +264,12 @@ func (d *destinations) glance(dest *destination) {
 	if dest.year == 0 {
 		d.addLooseFilms(dest.dir)
 	}
+}
+
+// holdsShows reports whether tidying would take a folder for a library of its own.
+func (d *destinations) holdsShows(dir string) bool {
+	c, err := takeCensus(d.view, dir)
+	return err == nil && c.isLibrary()
 }
 
 // examine reads a whole folder that a download may go to. Its files and .nfo may give the
@@ -311,22 +319,33 @@ func (d *destinations) widen() {
 		return
 	}
 	d.widened = true
+	// A glance into a group adds the folders in it, which may go by other titles too.
+	for done, glances := 0, maxGlances; done < len(d.all); {
+		batch := d.all[done:]
+		done += len(batch)
+		glances -= d.learnAll(batch, glances)
+	}
+}
+
+// learnAll returns how many folders needed a glance. If they are too many, none gets one.
+func (d *destinations) learnAll(batch []*destination, glances int) int {
 	var unknown []*destination
-	for _, dest := range d.all {
+	for _, dest := range batch {
 		if dest.recognized {
 			d.learn(dest)
 		} else if !dest.isNew && (d.kind == TVShow || dest.year == 0) {
 			unknown = append(unknown, dest)
 		}
 	}
-	if len(unknown) > maxGlances {
-		return
+	if len(unknown) > glances {
+		return 0
 	}
 	d.view.Preload(mapped(unknown, func(dest *destination) string { return dest.dir }))
 	d.view.Preload(d.firstSubfolders(unknown))
 	for _, dest := range unknown {
 		d.learn(dest)
 	}
+	return len(unknown)
 }
 
 // firstSubfolders returns the folders that glances are likely to enter.

@@ -37,34 +37,44 @@ const rootPatience = 5 * time.Second
 
 // Folders returns, in byte order, the recognized folders that still exist and the
 // other subfolders of the library's folders, without hidden ones and a system's or
-// a NAS's own. A disk that is unmounted, failing or hung does not hide the others.
+// a NAS's own. A disk that is unmounted, failing or hung does not hide the others:
+// its library folder is returned with a Problem.
 func (l *Library) Folders(ctx context.Context, store MetadataStore) ([]MediaFolder, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	answers := make(chan []MediaFolder, len(l.roots))
+	type answer struct {
+		root    string
+		folders []MediaFolder
+	}
+	answers, silent := make(chan answer, len(l.roots)), map[string]bool{}
 	for _, root := range l.roots {
 		recognized, err := store.Recognized(ctx, root)
 		if err != nil {
 			return nil, err
 		}
-		go func() { answers <- foldersOf(disk.NewView(ctx, l.fs), root, recognized) }()
+		silent[root] = true
+		go func() { answers <- answer{root, foldersOf(disk.NewView(ctx, l.fs), root, recognized)} }()
 	}
 	var folders []MediaFolder
 	var late <-chan time.Time
 collect:
 	for range l.roots {
 		select {
-		case answer := <-answers:
-			folders, late = append(folders, answer...), time.After(rootPatience)
+		case a := <-answers:
+			folders, late = append(folders, a.folders...), time.After(rootPatience)
+			delete(silent, a.root)
 		case <-late:
 			break collect
 		case <-ctx.Done():
 			break collect
 		}
 	}
-	// Library folders may nest, and a folder's recognized row is the one to keep.
+	for root := range silent {
+		folders = append(folders, MediaFolder{Path: root, Problem: "its disk does not answer"})
+	}
+	// Library folders may nest, and a folder's problem or recognized row is the one to keep.
 	slices.SortFunc(folders, func(a, b MediaFolder) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(b.Type, a.Type))
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(b.Problem, a.Problem), cmp.Compare(b.Type, a.Type))
 	})
 	return slices.CompactFunc(folders, func(a, b MediaFolder) bool { return a.Path == b.Path }), ctx.Err()
 }
@@ -83,7 +93,10 @@ func foldersOf(view *disk.View, root string, recognized []MediaFolder) []MediaFo
 		path, kind, _ := view.Lookup(f.Path)
 		return path != f.Path || kind != Folder
 	})
-	entries, _ := view.Entries(root)
+	entries, err := view.Entries(root)
+	if err != nil {
+		folders = append(folders, MediaFolder{Path: root, Problem: "it cannot be read: " + disk.Cause(err).Error()})
+	}
 	for _, e := range entries {
 		if e.Kind == Folder && !isUnlisted(e.Name) {
 			folders = append(folders, MediaFolder{Path: disk.Join(root, e.Name)})

@@ -166,7 +166,7 @@ func (c *census) countByContents(name string) {
 	}
 	e, film := readLoose(name+"/"+video, sub.Title)
 	named := e.Show != "" && !e.ShowFromFolder
-	isAnothers := film.Title != "" && !c.isOwn(film.Title) || named && !c.isOwn(e.Show) && strings.Contains(video, "/")
+	isAnothers := film.Title != "" && !c.isOwn(film.Title) || named && !c.isOwn(e.Show) && (strings.Contains(video, "/") || isInboxName(sub.Title))
 	switch {
 	case isAnothers && identify.IsHeap(sub.Title) && sub.Year == 0 && !c.general:
 		c.places = append(c.places, name)

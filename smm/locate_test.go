@@ -101,6 +101,7 @@ func TestFolders(t *testing.T) {
 	want := []smm.MediaFolder{
 		{Path: smmtest.Path("/tv/Drama")}, {Path: smmtest.Path("/tv/Drama/Deep"), Recognized: true, Type: smm.TVShow},
 		{Path: smmtest.Path("/tv/Known"), Recognized: true, Type: smm.TVShow}, {Path: smmtest.Path("/tv/New")},
+		{Path: smmtest.Path("/unplugged"), Problem: "it cannot be read: file does not exist"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("error %v; (-want +got):\n%s", err, diff)

@@ -106,6 +106,9 @@ type MediaFolder struct {
 	Type       Type // this and the rest only if it is recognized
 	Title      string
 	Year       int
+
+	// Problem is set for a library folder that cannot be listed, and says why. It is not stored.
+	Problem string
 }
 
 // A MetadataStore holds the metadata of recognized folders. It is written through

@@ -40,7 +40,7 @@ func (c *console) lookups(l lookupList) {
 		c.line("")
 	}
 	for _, failure := range l.failures {
-		c.warn("going on without the catalogue: " + failure)
+		c.warn(failure)
 	}
 	if l.credit != "" {
 		c.print(0, span{l.credit, faint})

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/folderkit/folderkit/examples/internal/shell"
 	"github.com/folderkit/folderkit/examples/internal/state"
@@ -84,15 +85,23 @@ func (h *history) serviceFor(ctx context.Context, id string) (*renametask.Servic
 	return svc, t, err
 }
 
-// recover puts back what a killed process left half done, so that what is printed
-// is true of the disk. A task that it cannot reach is printed as under way.
-func (h *history) recover(ctx context.Context) error {
+// recover puts back what a killed process left half done in some folders, or with none
+// anywhere, so that what is printed is true of the disk. A task that it cannot reach is
+// printed as under way. Tasks go side by side, since one's disk may hang.
+func (h *history) recover(ctx context.Context, folders []string) error {
 	underway, err := h.Tasks(ctx, renametask.Query{Underway: true}, "", 0)
+	var wg sync.WaitGroup
 	for _, t := range underway {
-		if svc, err := h.service(t.Roots...); err == nil {
-			_ = svc.Recover(ctx)
+		if len(folders) > 0 && !renametask.Overlap(folders, t.Touches()) {
+			continue
 		}
+		wg.Go(func() {
+			if svc, err := h.service(t.Roots...); err == nil {
+				_ = svc.Recover(ctx)
+			}
+		})
 	}
+	wg.Wait()
 	return err
 }
 

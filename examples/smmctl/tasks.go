@@ -35,7 +35,7 @@ func tasks(ctx context.Context, c *console, args []string) error {
 		return err
 	}
 	defer h.close()
-	if err := h.recover(ctx); err != nil {
+	if err := h.recover(ctx, q.Within); err != nil {
 		return err
 	}
 	list, err := h.Tasks(ctx, q, "", int(min(*limit, 1<<30)))
@@ -85,10 +85,10 @@ func show(ctx context.Context, c *console, args []string) error {
 		return err
 	}
 	defer h.close()
-	if err := h.recover(ctx); err != nil {
-		return err
-	}
 	svc, t, err := h.serviceFor(ctx, ids[0])
+	if err == nil {
+		err = h.recover(ctx, t.Touches())
+	}
 	if err != nil {
 		return err
 	}

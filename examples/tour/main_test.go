@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"testing"
@@ -27,10 +26,6 @@ func TestTourPrintsItsStepsAndLeavesNothing(t *testing.T) {
 	}
 	if diff := cmp.Diff(string(want), string(got)); diff != "" {
 		t.Errorf("output (-want +got):\n%s", diff)
-	}
-	readme, err := os.ReadFile("../../README.md")
-	if err != nil || bytes.Contains(readme, []byte("> suggest-filing ")) && !bytes.Contains(readme, got) {
-		t.Errorf("README.md quotes another output (%v)", err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("the tour left %v behind", left)

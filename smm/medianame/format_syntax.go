@@ -47,6 +47,9 @@ func parseFormat(text string, film bool) (names [][]formatNode, err error) {
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
 		return nil, errors.New("it must be one line of text")
 	}
+	if IsVideo(text) {
+		return nil, errors.New("it ends in a video's extension; leave that out, since each file keeps its own")
+	}
 	for name := range strings.SplitSeq(strings.ReplaceAll(text, `\`, "/"), "/") {
 		if strings.Trim(name, ". ") == "" || strings.HasPrefix(name, "~") || strings.HasSuffix(name, ":") {
 			return nil, errors.New(`it must end in a file's name and stay inside the folder, so it can have no drive, no "..", and no "/" at either end`)
