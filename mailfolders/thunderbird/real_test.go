@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -40,11 +41,7 @@ func TestRealProfile(t *testing.T) {
 			server := dovecottest.Start(t, dialect)
 			user := server.AddUser(t, folders...)
 			dir := filepath.Join(t.TempDir(), "thunderbird")
-			sync := exec.CommandContext(t.Context(), "bash", "testdata/thunderbird.sh", dir, fmt.Sprint(server.Port), user, dovecottest.Password)
-			sync.Env = append(os.Environ(), "TB_SKIP=Unopened", "TB_TIMEOUT=240")
-			if out, err := sync.CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, out)
-			}
+			quit := startThunderbird(t, dir, server.Port, user)
 
 			direct, err := imap.New(imap.Config{
 				Address: user + "@example.test", Username: user, Server: fmt.Sprint("127.0.0.1:", server.Port), Security: imap.NoTLS,
@@ -55,10 +52,7 @@ func TestRealProfile(t *testing.T) {
 			want.Rows[slices.IndexFunc(want.Rows, func(r mailfolders.Row) bool { return r.Path[0] == "Unopened" })].Counts = nil
 			local := []string{"Trash (Local Folders) [trash] - 0 emails", "Projects/2024 (Local Folders) - 3 emails, 1 unread"}
 
-			for _, place := range []string{dir, dir + " moved"} {
-				if place != dir {
-					must(t, os.Rename(dir, place))
-				}
+			check := func(when, place string) {
 				got := list(t, thunderbird.New(place))
 				for _, line := range local {
 					if !strings.Contains(got.Text()+"\n", "\n"+line+"\n") {
@@ -67,9 +61,43 @@ func TestRealProfile(t *testing.T) {
 				}
 				got.Rows = slices.DeleteFunc(got.Rows, func(r mailfolders.Row) bool { return r.Account == "Local Folders" })
 				if diff := cmp.Diff(want.Text(), got.Text()); diff != "" {
-					t.Errorf("%s (-server +profile):\n%s", place, diff)
+					t.Errorf("%s (-server +profile):\n%s", when, diff)
 				}
 			}
+			check("while Thunderbird runs", dir)
+			quit()
+			check("once it has quit", dir)
+			must(t, os.Rename(dir, dir+" moved"))
+			check("in another place", dir+" moved")
 		})
+	}
+}
+
+// startThunderbird returns once Thunderbird has synced a new profile. It runs until quit is called.
+func startThunderbird(t *testing.T, dir string, port int, user string) (quit func()) {
+	marker := filepath.Join(t.TempDir(), "running")
+	script := exec.Command("bash", "testdata/thunderbird.sh", dir, fmt.Sprint(port), user, dovecottest.Password) //nolint:noctx // killing the script would leave Thunderbird running
+	script.Env = append(os.Environ(), "TB_SKIP=Unopened", "TB_TIMEOUT=240", "TB_HOLD="+marker)
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		if out, err := script.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, out)
+		}
+	}()
+	quit = func() {
+		_ = os.Remove(marker)
+		<-exited
+	}
+	t.Cleanup(quit)
+	for {
+		if _, err := os.Stat(marker); err == nil {
+			return quit
+		}
+		select {
+		case <-exited:
+			t.Fatal("Thunderbird did not stay running")
+		case <-time.After(50 * time.Millisecond):
+		}
 	}
 }
