@@ -158,9 +158,7 @@ func (m mediaTools) takeMetadata(p *pager, md smm.Metadata) metadataResult {
 	out.Missing = take(p, md.Missing(), pageBytes/4, func(episodes string) string { return episodes })
 	out.Duplicates = take(p, md.Duplicates(), pageBytes/2, func(d smm.Duplicate) duplicate { return duplicate{d.What, first(d.Paths, mostPaths)} })
 	out.MediaFiles = take(p, md.Files, pageBytes, newMediaFile)
-	if finder := m.tasks.Catalog(); finder != nil && md.Catalog.IDs != (smm.IDs{}) {
-		out.Credit = finder.Credit()
-	}
+	out.Credit = md.Catalog.Credit
 	return out
 }
 

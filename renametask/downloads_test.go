@@ -16,6 +16,7 @@ import (
 
 	"github.com/folderkit/folderkit/renametask"
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/smmtest"
 )
 
 func intoHome() renametask.FilingOptions {
@@ -332,6 +333,36 @@ func TestFilingWithACatalog(t *testing.T) {
 	h = newHome(t, "Downloads/harbour.lights.s01e02.mkv", "TV/Hafenlichter {tvdb-70}/a.jpg")
 	h.svc = h.svc.WithCatalog(finder)
 	h.same("a folder with the show's ID", h.file(intoHome(), "Downloads")["harbour.lights.s01e02.mkv"], "TV/Hafenlichter {tvdb-70}/Season 01/Hafenlichter - S01E02 - Fog.mkv")
+}
+
+func TestCatalogTellsWhichFolderIsTheShow(t *testing.T) {
+	show := func(id, title string, year int, country string, aliases ...string) smmtest.Show {
+		return smmtest.Show{CatalogShow: smm.CatalogShow{Title: title, Year: year, Country: country, IDs: smm.IDs{TVMaze: id}}, Aliases: aliases}
+	}
+	catalog := &smmtest.Catalog{Shows: []smmtest.Show{
+		show("1", "Ebb", 2020, "JP", "Ebb Tide"), show("2", "Fog", 2004, "GB"), show("3", "Fog", 2011, "US"), show("4", "Fog", 2015, "AU"),
+	}}
+	h := newHome(t, "TV/Fog/Season 01/Fog - S01E01.mkv")
+	h.svc = h.svc.WithCatalog(smm.NewShowFinder(catalog, nil))
+	h.tidy(smm.TidyOptions{Hints: smm.Hints{IDs: smm.IDs{TVMaze: "3"}}}, "TV/Fog")
+	h.put("Downloads/Ebb.S01E01.mkv", "Downloads/Ebb.Tide.S01E02.mkv", "Downloads/Fog.US.S01E02.mkv", "Downloads/Fog.AU.S01E02.mkv")
+	h.same("outcomes", h.file(intoHome(), "Downloads"), map[string]string{
+		"Ebb.S01E01.mkv":      "TV/Ebb (2020)/Season 01/Ebb - S01E01.mkv",
+		"Ebb.Tide.S01E02.mkv": "TV/Ebb (2020)/Season 01/Ebb - S01E02.mkv",
+		"Fog.US.S01E02.mkv":   "TV/Fog/Season 01/Fog - S01E02.mkv",
+		"Fog.AU.S01E02.mkv":   "TV/Fog AU (2015)/Season 01/Fog AU - S01E02.mkv",
+	})
+}
+
+func TestKeptAnswerIsCreditedWithNoCatalog(t *testing.T) {
+	catalog, finder := harbourCatalog()
+	h := newHome(t, "TV/Harbour Lights/harbour.lights.s01e01.mkv", "Downloads/harbour.lights.s01e02.mkv")
+	_, err := h.svc.WithCatalog(finder).Recognize(t.Context(), inHome("TV/Harbour Lights"), smm.Hints{})
+	h.ok(err)
+	plan, err := h.svc.PlanFiling(t.Context(), []string{inHome("Downloads")}, intoHome())
+	h.ok(err)
+	h.same("the new name", fromHome(plan.Renames()[0].To), "TV/Harbour Lights/Season 01/Harbour Lights - S01E02 - Fog.mkv")
+	h.same("the credit", plan.Folders[0].Lookup.Credit, catalog.Credit())
 }
 
 func TestFilingRefusesBadInput(t *testing.T) {

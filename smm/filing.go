@@ -226,28 +226,33 @@ func (f *filing) libraryFor(d download) (kind Type, root string, missing Skip) {
 	return Movie, f.opts.Movies, Skip{Code: SkipNoLibrary, Reason: "it is a film, and no folder of films was given", Remedy: RemedyMovieFolder}
 }
 
-// destinationOf asks the catalogue before it settles for a new show's folder. The answer
-// gives the year, and IDs that may be those of a folder under another title.
+// destinationOf asks the catalogue before it settles for a new show's folder, or for doubt
+// about an old one. The answer gives the year, and IDs that may be those of a folder.
 func (f *filing) destinationOf(library *destinations, d download) (*destination, *Skip) {
 	w := d.name()
-	if to, why := library.find(w); to != nil || why != nil {
+	to, why := library.find(w)
+	switch {
+	case to != nil, why != nil && (why.Code == SkipAmbiguous || d.isVague()):
 		return to, why
-	}
-	if d.isVague() {
+	case d.isVague():
 		return nil, &Skip{Code: SkipUnrecognized, Reason: "too little shows that it is a show or film named " + Quote(w.title) + "; if it is, make its folder in the library"}
 	}
-	if f.Finder == nil || library.kind != TVShow {
-		return library.create(w)
-	}
-	show := f.Finder.Find(f.ctx, ShowQuery{Title: w.title, Year: w.year, IDs: w.ids}).Show
-	f.advance(1, 1) // a catalogue may be slow
-	if show != nil {
-		w.year = cmp.Or(w.year, show.Year)
-		if to, why := library.find(workName{title: w.title, year: w.year, ids: w.ids.Or(show.IDs)}); to != nil || why != nil {
-			return to, why
+	ids := w.ids
+	if f.Finder != nil && library.kind == TVShow {
+		show := f.Finder.Find(f.ctx, ShowQuery{Title: w.title, Year: w.year, IDs: w.ids}).Show
+		f.advance(1, 1) // a catalogue may be slow
+		if show != nil {
+			w.year, ids = cmp.Or(w.year, show.Year), ids.Or(show.IDs)
+			to, why = library.find(workName{title: w.title, year: w.year, ids: ids})
 		}
 	}
-	return library.create(w)
+	if to != nil || why != nil {
+		return to, why
+	}
+	if to, why = library.create(w); to != nil {
+		to.ids = ids // for this show's downloads under its other titles
+	}
+	return to, why
 }
 
 // plan names one folder's downloads. If the folder fails, they are skipped.

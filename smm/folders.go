@@ -95,7 +95,7 @@ func foldersOf(view *disk.View, root string, recognized []MediaFolder) []MediaFo
 	})
 	entries, err := view.Entries(root)
 	if err != nil {
-		folders = append(folders, MediaFolder{Path: root, Problem: "it cannot be read: " + disk.Cause(err).Error()})
+		folders = append(folders, MediaFolder{Path: root, Problem: err.Error()})
 	}
 	for _, e := range entries {
 		if e.Kind == Folder && !isUnlisted(e.Name) {

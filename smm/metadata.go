@@ -50,6 +50,7 @@ type CatalogAnswer struct {
 	Year     int
 	IDs      IDs
 	Episodes []Episode
+	Credit   string // to be shown with its data, which outlasts the run that asked
 }
 
 // IDs name a show or film in the public databases.

@@ -99,7 +99,7 @@ func (j *job) recognizedIn(dir string) ([]MediaFolder, error) {
 // that are about to join the show.
 func (j *job) lookUp(f *mediaFolder, m Metadata, incoming []MediaFile) (Metadata, ShowLookup) {
 	if j.Finder == nil || m.Type != TVShow || identify.IsHeap(m.Title) && m.Given.Title == "" {
-		return m, ShowLookup{}
+		return m, ShowLookup{Credit: m.Catalog.Credit}
 	}
 	found := j.Finder.Find(j.ctx, ShowQuery{
 		Title: m.Title, Year: m.Year, IDs: m.IDs, Aliases: m.Aliases, Files: append(incoming, m.Files...),
@@ -107,7 +107,7 @@ func (j *job) lookUp(f *mediaFolder, m Metadata, incoming []MediaFile) (Metadata
 	if found.Show == nil || found.Err != nil && len(found.Episodes) == 0 {
 		return m, found
 	}
-	answer := CatalogAnswer{Year: found.Show.Year, IDs: found.Show.IDs}
+	answer := CatalogAnswer{Year: found.Show.Year, IDs: found.Show.IDs, Credit: found.Credit}
 	answer.Episodes = mapped(found.Episodes, func(e CatalogEpisode) Episode {
 		return Episode{Season: e.Season, Episode: e.Episode, Title: e.Title, Date: e.Date}
 	})

@@ -80,7 +80,7 @@ func TestTidyingGoesOnWhenTheCatalogueIsDown(t *testing.T) {
 	t.Setenv("FOLDERKIT_TVMAZE_URL", server.URL)
 	h := newHome(t, "Ebb/Ebb.S01E02.mkv", "Flow/Flow.S01E01.mkv")
 	out := h.run(0, "tidy", "-catalog", "tvmaze", "-apply", ".")
-	if h.says(out, "Renamed 2 files"); strings.Count(out, "without the catalogue") != 1 {
+	if h.says(out, "Renamed 2 files"); strings.Count(out, "the catalogue failed") != 1 {
 		t.Errorf("want one warning in:\n%s", out)
 	}
 }

@@ -65,3 +65,18 @@ func TestFileNamesTheFlagThatIsTheWayOn(t *testing.T) {
 	h.says(h.run(1, "file", "-apply", "-settle", "0", "-tv", "TV", "Downloads", "Elsewhere"), "Elsewhere", "spelling")
 	h.holds(before)
 }
+
+func TestExcludeTakesAPathFromTheWorkingFolder(t *testing.T) {
+	h := newHome(t, "TV/Ebb/Ebb.S01E01.mkv", "TV/Fog/Fog.S01E01.mkv", "TV/Gale/Gale.S01E01.mkv")
+	h.says(h.run(0, "tidy", "-exclude", "TV/Ebb/", "-exclude", "./TV/F*", "TV"), "Would rename 1 file", "Gale - S01E01.mkv")
+}
+
+func TestUndoSaysThatItKeptACopy(t *testing.T) {
+	h := newDownloads(t)
+	h.run(0, "file", "-apply", "-mode", "copy", "-settle", "0", "-tv", "TV", "Downloads")
+	if err := os.Remove(filepath.Join(h.root, download+".mkv")); err != nil {
+		t.Fatal(err)
+	}
+	h.says(h.run(1, "undo", "-last"), "the only copy", "-skip-missing")
+	h.says(h.run(0, "undo", "-last", "-skip-missing"), "took 0 files out of the library, and left 2 files alone")
+}

@@ -101,7 +101,10 @@ func (l *commandLine) soleWriterFlag() {
 
 // scanFlags are for the commands that read folders.
 func (l *commandLine) scanFlags(exclude *[]string) {
-	l.listVar(exclude, "exclude", "leave alone the files and folders that match this `glob`, such as \"*.iso\" or \"Home Videos\"")
+	l.Func("exclude", "leave alone the files and folders that match this `glob`, such as \"*.iso\" or \"Home Videos\"; may be repeated", func(pattern string) error {
+		*exclude = append(append(*exclude, pattern), excludedPaths(pattern)...)
+		return nil
+	})
 	l.catalog = state.CatalogFlag(l.FlagSet)
 	l.jsonFlag()
 	l.verboseFlag()

@@ -51,6 +51,19 @@ func locateOne(given string) (place, error) {
 	return place{given: given, resolved: resolved, isDir: err == nil && info.IsDir()}, err
 }
 
+// excludedPaths returns what a pattern names if it is read as an argument is: from the
+// working folder, as a shell completes it, with ~ and through links.
+func excludedPaths(pattern string) (paths []string) {
+	if !strings.Contains(filepath.ToSlash(pattern), "/") {
+		return nil // a name matches at any depth as it is
+	}
+	places, _ := locate([]string{pattern}) // it may be meant from each DIR instead
+	for _, p := range places {
+		paths = append(paths, p.resolved)
+	}
+	return paths
+}
+
 // expand returns the paths that an argument's * and ? stand for. The shells of
 // Windows leave that to each program, and others pass on a pattern that they could
 // not match. Brackets are plain text here, since so many names have them.

@@ -54,6 +54,9 @@ func describeUndone(t renametask.Task) string {
 	if r, ok := t.Rename(); ok {
 		return r.To + " is " + r.From + " again"
 	}
+	if t.Kind == renametask.KindFiling && t.Restored < t.Files {
+		return "took " + count(t.Restored, "file") + " out of the library, and left " + count(t.Files-t.Restored, "file") + " alone"
+	}
 	if t.Kind == renametask.KindFiling {
 		return "took " + count(t.Restored, "file") + " out of the library; the downloads are where they were"
 	}

@@ -23,6 +23,7 @@ func catalogFields(r *record, a *smm.CatalogAnswer) {
 	number(r, 1, &a.Year)
 	nested(r, 2, &a.IDs, idFields)
 	list(r, 3, &a.Episodes, whole(episodeFields))
+	text(r, 4, &a.Credit)
 }
 
 func idFields(r *record, ids *smm.IDs) {
