@@ -34,8 +34,12 @@ func (m Metadata) Missing() []string {
 	}
 	// A catalogue that has none of the files numbers the show in another way.
 	if held.isEmpty() || slices.ContainsFunc(m.Catalog.Episodes, held.has) {
+		lengths := map[int]int{}
 		for _, e := range m.Catalog.Episodes {
-			if e.Date != "" && e.Date < today {
+			lengths[e.Season] = max(lengths[e.Season], e.Episode)
+		}
+		for _, e := range m.Catalog.Episodes {
+			if e.Date != "" && e.Date < today && !held.mayHaveElsewhere(e, lengths) {
 				add(e)
 			}
 		}
@@ -70,6 +74,22 @@ func (h holdings) isEmpty() bool { return len(h.seasons)+len(h.dates) == 0 }
 func (h holdings) has(e Episode) bool {
 	_, found := slices.BinarySearch(h.seasons[e.Season], e.Episode)
 	return found || h.dates[e.Date]
+}
+
+// last returns a season's highest number, or 0.
+func (h holdings) last(season int) int {
+	if numbers := h.seasons[season]; len(numbers) > 0 {
+		return numbers[len(numbers)-1]
+	}
+	return 0
+}
+
+// mayHaveElsewhere reports whether the files may hold a listed episode under another
+// number, because they split a season that the list does not, or join two that it splits.
+func (h holdings) mayHaveElsewhere(e Episode, lengths map[int]int) bool {
+	split := e.Episode > h.last(e.Season) && h.last(e.Season+1) > 0 && lengths[e.Season+1] == 0
+	joined := h.last(e.Season) == 0 && lengths[e.Season-1] > 0 && e.Episode <= h.last(e.Season-1)-lengths[e.Season-1]
+	return split || joined
 }
 
 // gaps returns the episodes below each season's highest that have no file.

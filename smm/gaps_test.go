@@ -29,6 +29,8 @@ func TestMissing(t *testing.T) {
 		{"a catalogue's undated episode has not aired", smm.Metadata{Catalog: catalog, Files: []smm.MediaFile{fileOf(1, 1)}}, []string{"S01E02", "S02E01"}},
 		{"dated files", smm.Metadata{Catalog: catalog, Files: []smm.MediaFile{{Season: smm.NoSeason, Date: "2019-01-03"}}}, []string{"S01E01", "S02E01"}},
 		{"a catalogue that numbers otherwise", smm.Metadata{Catalog: catalog, Files: []smm.MediaFile{fileOf(2019, 1)}}, nil},
+		{"files that split a listed season", smm.Metadata{Catalog: smm.CatalogAnswer{Episodes: list[:3]}, Files: []smm.MediaFile{fileOf(1, 1), fileOf(2, 1)}}, nil},
+		{"files that join two listed seasons", smm.Metadata{Catalog: catalog, Files: []smm.MediaFile{fileOf(1, 1, 2, 3)}}, nil},
 		{"one season's folder", smm.Metadata{Folder: "/tv/Ebb/Season 1", Catalog: catalog, Files: []smm.MediaFile{fileOf(1, 1)}}, []string{"S01E02"}},
 	} {
 		tt.show.Type = smm.TVShow
