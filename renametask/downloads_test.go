@@ -396,6 +396,15 @@ func TestFilingRefusesBadInput(t *testing.T) {
 	}
 }
 
+func TestAnotherDiskIsSaidOnce(t *testing.T) {
+	h := newHome(t, "Downloads/Ebb.S01E01.mkv", "Downloads/Ebb.S01E02.mkv", "Downloads/Fog.S01E01.mkv")
+	h.disk.Mount(inHome("TV"))
+	_, _, err := h.svc.FileNow(t.Context(), []string{inHome("Downloads")}, intoHome())
+	if e, ok := errors.AsType[*renametask.ConflictError](err); !ok || len(e.Conflicts) != 1 || !errors.Is(err, smm.ErrDifferentDevice) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFilingSkipsWhatHasNoPlace(t *testing.T) {
 	h, opts := newHome(t, "Downloads/Ebb.S01E01.mkv", "Downloads/Fog.S01E01.mkv", "Downloads/Gale.S01E01.mkv", "Downloads/Tide.1999.mkv", "TV/Fog/a.jpg"), intoHome()
 	h.disk.Symlink("Ebb.S01E01.mkv", inHome("Downloads/Flow.S01E01.mkv"))

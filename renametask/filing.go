@@ -128,9 +128,24 @@ func (s *Service) checkFiling(ctx context.Context, plan *FilingPlan) error {
 	}
 	preview, err := s.dryRun(ctx, plan.job(ctx))
 	if err == nil && len(preview.Conflicts) > 0 {
-		return &ConflictError{Conflicts: preview.Conflicts}
+		return &ConflictError{Conflicts: onceForTheMode(preview.Conflicts)}
 	}
 	return err
+}
+
+// onceForTheMode keeps the first of the conflicts that another mode would mend. A library
+// on another disk gives one for every download, and they would bury the way on.
+func onceForTheMode(conflicts []Conflict) []Conflict {
+	seen := map[smm.Remedy]bool{}
+	return slices.DeleteFunc(conflicts, func(c Conflict) bool {
+		e, ok := errors.AsType[*smm.Error](c.Err)
+		if !ok || e.Remedy != UseCopy && e.Remedy != UseMoveOrCopy {
+			return false
+		}
+		repeated := seen[e.Remedy]
+		seen[e.Remedy] = true
+		return repeated
+	})
 }
 
 // job names every file, since a release's notes have its video's name but are to stay.
