@@ -126,19 +126,19 @@ func (c *draftCache) keep(t Task, d *draft) {
 	d.revision, c.drafts[t.ID] = t.Revision, d
 }
 
-func (tn *turn) draft(t Task) (*draft, error) {
-	if d := tn.drafts.take(t); d != nil {
+func (cl *claim) draft(t Task) (*draft, error) {
+	if d := cl.drafts.take(t); d != nil {
 		return d, nil
 	}
-	entries, err := tn.storedEntries(tn.ctx, t.ID)
+	entries, err := cl.storedEntries(cl.ctx, t.ID)
 	return newDraft(entries), err
 }
 
-func (tn *turn) entries(t Task) ([]smm.Rename, error) {
-	if d := tn.drafts.take(t); d != nil {
+func (cl *claim) entries(t Task) ([]smm.Rename, error) {
+	if d := cl.drafts.take(t); d != nil {
 		return d.entries, nil
 	}
-	return tn.storedEntries(tn.ctx, t.ID)
+	return cl.storedEntries(cl.ctx, t.ID)
 }
 
 // storedEntries returns a task's entries. In the store they are a log, so that no

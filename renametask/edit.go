@@ -21,13 +21,13 @@ func (s *Service) Begin(ctx context.Context, folder string, opts BeginOptions) (
 	if err != nil {
 		return Task{}, err
 	}
-	return locked(ctx, s, []string{folder}, func(tn *turn) (Task, error) {
-		m, err := s.Metadata(tn.ctx, folder)
+	return withClaim(ctx, s, []string{folder}, func(cl *claim) (Task, error) {
+		m, err := s.Metadata(cl.ctx, folder)
 		if err != nil {
 			return Task{}, err
 		}
 		t := s.newTask(Task{Kind: KindFiles, Folder: m.Folder, LeaveSidecars: opts.LeaveSidecars})
-		if err := tn.add(&t, newDraft(nil), opts.Renames); err != nil {
+		if err := cl.add(&t, newDraft(nil), opts.Renames); err != nil {
 			return Task{}, err
 		}
 		return t, nil
@@ -38,35 +38,35 @@ func (s *Service) Begin(ctx context.Context, folder string, opts BeginOptions) (
 // It refuses what an entry shows by itself. Whether a destination is free depends
 // on the whole task, and is for [Service.Preview] and [Service.End] to say.
 func (s *Service) Add(ctx context.Context, id string, renames ...smm.Rename) error {
-	return s.edit(ctx, id, func(tn *turn, t Task, d *draft) error {
+	return s.edit(ctx, id, func(cl *claim, t Task, d *draft) error {
 		if len(renames) == 0 {
 			return refuse(smm.ErrInvalidInput, t.ID, "there are no renames to add; give at least one")
 		}
-		return tn.add(&t, d, renames)
+		return cl.add(&t, d, renames)
 	})
 }
 
-func (tn *turn) add(t *Task, d *draft, renames []smm.Rename) error {
-	added, err := tn.admit(tn.ctx, *t, d, renames)
+func (cl *claim) add(t *Task, d *draft, renames []smm.Rename) error {
+	added, err := cl.admit(cl.ctx, *t, d, renames)
 	if err != nil {
-		tn.drafts.keep(*t, d)
+		cl.drafts.keep(*t, d)
 		return err
 	}
 	t.Files = len(d.entries)
-	if err := tn.commit(t, Update{AddEntries: added}, Change{}); err != nil {
+	if err := cl.commit(t, Update{AddEntries: added}, Change{}); err != nil {
 		return err
 	}
-	tn.drafts.keep(*t, d)
+	cl.drafts.keep(*t, d)
 	return nil
 }
 
 // Remove takes the entry for one source out of an open task. The file need not
 // exist any more. In a task that files downloads, a video takes its tracks out with it.
 func (s *Service) Remove(ctx context.Context, id, from string) error {
-	return s.edit(ctx, id, func(tn *turn, t Task, d *draft) error {
-		at, err := s.newChecker(tn.ctx, t, Apply).findEntry(d, from)
+	return s.edit(ctx, id, func(cl *claim, t Task, d *draft) error {
+		at, err := s.newChecker(cl.ctx, t, Apply).findEntry(d, from)
 		if err != nil {
-			tn.drafts.keep(t, d)
+			cl.drafts.keep(t, d)
 			return err
 		}
 		sources := []string{d.entries[at].From}
@@ -75,13 +75,13 @@ func (s *Service) Remove(ctx context.Context, id, from string) error {
 		}
 		removals := mapped(sources, func(from string) smm.Rename { return smm.Rename{From: from} })
 		t.Files -= len(removals)
-		if err := tn.commit(&t, Update{AddEntries: removals}, Change{}); err != nil {
+		if err := cl.commit(&t, Update{AddEntries: removals}, Change{}); err != nil {
 			return err
 		}
 		for _, from := range sources {
 			d.remove(d.index(from))
 		}
-		tn.drafts.keep(t, d)
+		cl.drafts.keep(t, d)
 		return nil
 	})
 }
@@ -104,19 +104,19 @@ func (c *checker) findEntry(d *draft, from string) (int, error) {
 	return at, nil
 }
 
-func (s *Service) edit(ctx context.Context, id string, do func(*turn, Task, *draft) error) error {
-	_, err := lockedTask(ctx, s, id, func(tn *turn, t Task) (Task, error) {
+func (s *Service) edit(ctx context.Context, id string, do func(*claim, Task, *draft) error) error {
+	_, err := withTaskClaimed(ctx, s, id, func(cl *claim, t Task) (Task, error) {
 		switch {
 		case t.State != Open:
 			return t, notOpen(t)
 		case t.Kind == KindFolder:
 			return t, refuse(smm.ErrInvalidInput, t.ID, "this task renames a folder and has no entries; end it or cancel it")
 		}
-		d, err := tn.draft(t)
+		d, err := cl.draft(t)
 		if err != nil {
 			return t, err
 		}
-		return t, do(tn, t, d)
+		return t, do(cl, t, d)
 	})
 	return err
 }
@@ -130,16 +130,16 @@ func (s *Service) Cancel(ctx context.Context, id string) error {
 	if stop, ok := s.copying.Load(canonicalID(id)); ok {
 		stop.(context.CancelFunc)()
 	}
-	w := &watch{}
+	w := &stallWatch{}
 	_, err := watched(ctx, w, func() (Task, error) {
-		tn, t, err := claimTask(ctx, w, s.claim, func() (Task, error) { return s.Task(ctx, id) })
+		cl, t, err := claimTask(ctx, w, s.claimFolders, func() (Task, error) { return s.Task(ctx, id) })
 		if err != nil {
 			return t, err
 		}
-		defer tn.release()
+		defer cl.release()
 		switch {
 		case t.unfinished():
-			return t, tn.abandon(t)
+			return t, cl.takeOver(t, (*run).abandon)
 		case t.State == Cancelled:
 			return t, nil
 		case t.State != Open:
@@ -147,7 +147,7 @@ func (s *Service) Cancel(ctx context.Context, id string) error {
 		}
 		s.drafts.take(t)
 		t.State = Cancelled
-		return t, tn.commit(&t, Update{}, Change{})
+		return t, cl.commit(&t, Update{}, Change{})
 	})
 	return err
 }

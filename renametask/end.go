@@ -24,23 +24,23 @@ func (s *Service) End(ctx context.Context, id string) (Task, error) {
 		return Task{}, nil
 	}
 	return s.carryOut(ctx, func(approved string) (attempt, error) {
-		return lockedTask(ctx, s, id, func(tn *turn, t Task) (attempt, error) {
+		return withTaskClaimed(ctx, s, id, func(cl *claim, t Task) (attempt, error) {
 			switch {
 			case t.State == Applied:
 				// The first call may have been killed before its commit was durable.
 				t.Revision++
-				return attempt{task: t}, tn.save(Change{Tasks: []Update{{Task: t}}})
+				return attempt{task: t}, cl.save(Change{Tasks: []Update{{Task: t}}})
 			case t.State != Open:
 				return attempt{}, notOpen(t)
 			case t.Files == 0:
 				return attempt{}, refuseWith(AddEntry, ErrNoFiles, t.ID, "it has no entries, so there is nothing to do")
 			}
-			return tn.attempt(t, approved, func() (*planner, error) {
-				entries, err := tn.entries(t)
+			return cl.attempt(t, approved, func() (*planner, error) {
+				entries, err := cl.entries(t)
 				if err != nil {
 					return nil, err
 				}
-				return tn.planApply(tn.ctx, t, entries)
+				return cl.planApply(cl.ctx, t, entries)
 			})
 		})
 	})
@@ -68,8 +68,8 @@ type attempt struct {
 
 // attempt plans a task with its folders locked, and runs the plan unless that needs
 // approval and its digest is not the approved one.
-func (tn *turn) attempt(t Task, approved string, plan func() (*planner, error)) (attempt, error) {
-	unlock, err := tn.lockFolders(t)
+func (cl *claim) attempt(t Task, approved string, plan func() (*planner, error)) (attempt, error) {
+	unlock, err := cl.lockFolders(t)
 	if err != nil {
 		return attempt{}, err
 	}
@@ -82,15 +82,15 @@ func (tn *turn) attempt(t Task, approved string, plan func() (*planner, error)) 
 	if err := p.err(); err != nil {
 		return attempt{}, err
 	}
-	if len(tn.approvers) > 0 && len(p.plan.Moves) > 0 && digest(p.plan) != approved {
+	if len(cl.approvers) > 0 && len(p.plan.Moves) > 0 && digest(p.plan) != approved {
 		pending := p.preview()
 		pending.Digest = digest(p.plan)
 		if t.Revision == 0 {
-			err = tn.commit(&pending.Task, Update{}, Change{})
+			err = cl.commit(&pending.Task, Update{}, Change{})
 		}
 		return attempt{pending: &pending}, err
 	}
-	t, err = tn.run(t, p)
+	t, err = cl.run(t, p)
 	return attempt{task: t}, err
 }
 

@@ -19,24 +19,24 @@ func (s *Service) RenameFolder(ctx context.Context, from, to string) (Task, erro
 		if err != nil {
 			return attempt{}, err
 		}
-		return locked(ctx, s, []string{r.From, r.To}, func(tn *turn) (attempt, error) {
-			t, err := tn.folderTask(r)
+		return withClaim(ctx, s, []string{r.From, r.To}, func(cl *claim) (attempt, error) {
+			t, err := cl.folderTask(r)
 			if err != nil {
 				return attempt{}, err
 			}
-			return tn.attempt(t, approved, func() (*planner, error) { return s.planApply(tn.ctx, t, nil) })
+			return cl.attempt(t, approved, func() (*planner, error) { return s.planApply(cl.ctx, t, nil) })
 		})
 	})
 }
 
 // folderTask returns the task that an earlier call left waiting for approval, or a
 // new one that is not stored yet.
-func (tn *turn) folderTask(r smm.Rename) (Task, error) {
-	tasks, err := tn.stored(tn.ctx, Query{Within: []string{r.From}, Kind: KindFolder, State: Open})
+func (cl *claim) folderTask(r smm.Rename) (Task, error) {
+	tasks, err := cl.stored(cl.ctx, Query{Within: []string{r.From}, Kind: KindFolder, State: Open})
 	if i := slices.IndexFunc(tasks, func(t Task) bool { return t.Folder == r.From && t.Target == r.To }); i >= 0 {
 		return tasks[i], nil
 	}
-	t := tn.newTask(Task{Kind: KindFolder, Folder: r.From, Target: r.To, Files: 1})
+	t := cl.newTask(Task{Kind: KindFolder, Folder: r.From, Target: r.To, Files: 1})
 	return t, err
 }
 

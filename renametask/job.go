@@ -35,19 +35,19 @@ func (s *Service) open(ctx context.Context, j job) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	return locked(ctx, s, t.Touches(), func(tn *turn) (Task, error) {
+	return withClaim(ctx, s, t.Touches(), func(cl *claim) (Task, error) {
 		metadata, err := j.currentMetadata()
 		if err != nil {
 			return Task{}, err
 		}
 		u := Update{AddEntries: entries}
-		switch same, found, err := tn.sameTask(t, entries); {
+		switch same, found, err := cl.sameTask(t, entries); {
 		case err != nil:
 			return Task{}, err
 		case found:
 			t, u = same, Update{}
 		}
-		err = tn.commit(&t, u, Change{Metadata: metadata})
+		err = cl.commit(&t, u, Change{Metadata: metadata})
 		return t, err
 	})
 }
@@ -66,13 +66,13 @@ func (s *Service) apply(ctx context.Context, j job) (Task, error) {
 	if err != nil {
 		return Task{}, err
 	}
-	done, err := locked(ctx, s, t.Touches(), func(tn *turn) (attempt, error) {
-		return tn.attempt(t, "", func() (*planner, error) {
+	done, err := withClaim(ctx, s, t.Touches(), func(cl *claim) (attempt, error) {
+		return cl.attempt(t, "", func() (*planner, error) {
 			metadata, err := j.currentMetadata()
 			if err != nil {
 				return nil, err
 			}
-			p, err := tn.planApply(tn.ctx, t, entries)
+			p, err := cl.planApply(cl.ctx, t, entries)
 			if err == nil {
 				p.metadata = metadata
 			}
@@ -165,13 +165,13 @@ func commonFolder(dirs []string) (common string) {
 }
 
 // sameTask finds an open task that would do what t with these entries would.
-func (tn *turn) sameTask(t Task, entries []smm.Rename) (Task, bool, error) {
-	open, err := tn.stored(tn.ctx, Query{Within: t.destinations()[:1], State: Open})
+func (cl *claim) sameTask(t Task, entries []smm.Rename) (Task, bool, error) {
+	open, err := cl.stored(cl.ctx, Query{Within: t.destinations()[:1], State: Open})
 	for _, other := range open {
 		if !sameShape(t, other) || other.Files != len(entries) {
 			continue
 		}
-		stored, err := tn.storedEntries(tn.ctx, other.ID)
+		stored, err := cl.storedEntries(cl.ctx, other.ID)
 		if err != nil || slices.Equal(stored, entries) {
 			return other, err == nil, err
 		}
@@ -197,11 +197,11 @@ func (s *Service) expire(ctx context.Context) error {
 	for _, t := range old {
 		folders.add(t.Touches()...)
 	}
-	tn, err := s.claim(ctx, &watch{impatient: true}, folders.list)
+	cl, err := s.claimFolders(ctx, &stallWatch{optional: true}, folders.list)
 	if err != nil {
 		return ctx.Err() // they can go another time
 	}
-	defer tn.release()
+	defer cl.release()
 	old, err = s.find(ctx, q, 0)
 	if err != nil {
 		return err
@@ -212,5 +212,5 @@ func (s *Service) expire(ctx context.Context) error {
 			c.DeleteTasks = append(c.DeleteTasks, t.ID)
 		}
 	}
-	return tn.save(c)
+	return cl.save(c)
 }

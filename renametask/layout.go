@@ -23,9 +23,9 @@ func newLayout(size int) layout {
 	return layout{needs: newNeeds(size), twins: map[string]need{}, folders: map[string]disk.Place{}}
 }
 
-// claim records that a name is needed on the disk of the existing folder dir, or
+// reserve records that a name is needed on the disk of the existing folder dir, or
 // returns who needs it already.
-func (p *planner) claim(n need, dir string) (need, bool) {
+func (p *planner) reserve(n need, dir string) (need, bool) {
 	first, ok := p.needs.add(n)
 	if !ok {
 		return n, false
@@ -40,7 +40,7 @@ func (p *planner) claim(n need, dir string) (need, bool) {
 	return n, false
 }
 
-// destination resolves the folder that a file goes to, and claims the part of it
+// destination resolves the folder that a file goes to, and reserves the part of it
 // that is missing. Two spellings of one new folder become the first.
 func (p *planner) destination(dir string) (disk.Place, error) {
 	if place, ok := p.folders[dir]; ok {
@@ -60,7 +60,7 @@ func (p *planner) destination(dir string) (disk.Place, error) {
 	if missing, _ := disk.Within(existing(place), place.Path); missing != "" {
 		place.Path = existing(place)
 		for name := range strings.SplitSeq(missing, string(filepath.Separator)) {
-			n, _ := p.claim(need{path: disk.Join(place.Path, name), move: -1}, existing(place))
+			n, _ := p.reserve(need{path: disk.Join(place.Path, name), move: -1}, existing(place))
 			place.Path = n.path
 		}
 	}
@@ -68,10 +68,10 @@ func (p *planner) destination(dir string) (disk.Place, error) {
 	return place, nil
 }
 
-// settle decides what depends on the whole task: which folders come and go, whether
+// complete decides what depends on the whole task: which folders come and go, whether
 // each destination will be free, and what must be parked to free it. Of the folders
 // that end up empty, only those that are removable go.
-func (p *planner) settle(removable func(dir string) bool) {
+func (p *planner) complete(removable func(dir string) bool) {
 	receiving := p.planFolders()
 	emptied := p.planEmptied(receiving, removable)
 	var cleared []string
@@ -142,15 +142,15 @@ func (p *planner) checkFree(i int, emptied map[string]bool) (string, error) {
 	m := p.plan.Moves[i]
 	dir, name := disk.Split(m.To)
 	place := p.folders[dir]
-	if other, taken := p.claim(need{path: m.To, move: i}, existing(place)); taken {
+	if other, taken := p.reserve(need{path: m.To, move: i}, existing(place)); taken {
 		why := "another entry needs a folder of that name"
 		if other.move >= 0 {
-			why = fmt.Sprintf("%s also goes to %s", p.quote(p.plan.Moves[other.move].From), p.quote(other.path))
+			why = fmt.Sprintf("%s also goes to %s", p.base.quote(p.plan.Moves[other.move].From), p.base.quote(other.path))
 		}
-		return "", refuse(ErrDuplicate, p.base.rel(m.To), why+"; choose another name for "+p.quote(m.From))
+		return "", refuse(ErrDuplicate, p.base.rel(m.To), why+"; choose another name for "+p.base.quote(m.From))
 	}
 	if place.Kind.IsFile() && !p.leaves(place.Found) {
-		return "", refuse(smm.ErrNotDirectory, p.base.rel(place.Found), "a folder of that name is needed for "+p.quote(m.To)+", but that destination already exists as a file; rename that file too, or choose another folder")
+		return "", refuse(smm.ErrNotDirectory, p.base.rel(place.Found), "a folder of that name is needed for "+p.base.quote(m.To)+", but that destination already exists as a file; rename that file too, or choose another folder")
 	}
 	if !isFolder(place) {
 		return "", nil
@@ -163,9 +163,9 @@ func (p *planner) checkFree(i int, emptied map[string]bool) (string, error) {
 	if p.leaves(holder) || emptied[holder] {
 		return holder, nil
 	}
-	advice := "nothing is ever overwritten; choose another name for " + p.quote(m.From)
+	advice := "nothing is ever overwritten; choose another name for " + p.base.quote(m.From)
 	if p.plan.Action == Undo {
-		advice = "something new has taken the old name of " + p.quote(m.From) + "; move it away, then undo again"
+		advice = "something new has taken the old name of " + p.base.quote(m.From) + "; move it away, then undo again"
 	} else if p.task.Kind == KindFiles {
 		advice += ", or rename what is there too"
 	}
@@ -230,5 +230,3 @@ func (p *planner) isSource(path string) bool {
 	i, ok := p.sources[path]
 	return ok && i != stays
 }
-
-func (p *planner) quote(path string) string { return smm.Quote(p.base.rel(path)) }

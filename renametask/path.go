@@ -12,12 +12,9 @@ import (
 // folder rewrites one string. A path that is not below it stays absolute.
 type base string
 
-func (b base) rel(path string) string {
-	if rest, ok := disk.Within(string(b), path); ok && b != "" && rest != "" {
-		return filepath.ToSlash(rest)
-	}
-	return path
-}
+func (b base) rel(path string) string { return disk.Relative(string(b), path) }
+
+func (b base) quote(path string) string { return smm.Quote(b.rel(path)) }
 
 func (b base) abs(path string) string {
 	if filepath.IsAbs(path) {
@@ -43,12 +40,7 @@ func related(a, b string) bool {
 }
 
 // moved returns where path is once the folder r.From has become r.To.
-func moved(r smm.Rename, path string) string {
-	if rest, ok := disk.Within(r.From, path); ok {
-		return disk.Join(r.To, rest)
-	}
-	return path
-}
+func moved(r smm.Rename, path string) string { return disk.Moved(r.From, r.To, path) }
 
 func parent(path string) string {
 	dir, _ := disk.Split(path)

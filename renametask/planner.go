@@ -70,7 +70,7 @@ func (s *Service) planApply(ctx context.Context, t Task, entries []smm.Rename) (
 	if !t.LeaveSidecars {
 		p.addSidecars(nil)
 	}
-	p.settle(func(dir string) bool { return !p.adds && p.from.holder(dir) != "" && !p.from.has[dir] })
+	p.complete(func(dir string) bool { return !p.adds && p.from.holder(dir) != "" && !p.from.has[dir] })
 	if !t.LeaveSidecars && !p.adds {
 		p.noteBystanders()
 	}
@@ -107,7 +107,7 @@ func (p *planner) moveFolder(made []string) error {
 	}
 	p.entries = 1
 	p.move(Move{From: from, To: p.task.Target, Kind: kind})
-	p.settle(p.oneOf(made))
+	p.complete(p.oneOf(made))
 	return p.ctx.Err()
 }
 

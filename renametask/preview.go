@@ -50,7 +50,7 @@ func (s *Service) Preview(ctx context.Context, id string) (Preview, error) {
 
 func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 	if t.unfinished() {
-		r, err := (&turn{Service: s, watch: &watch{}, ctx: ctx}).resume(t) // it only looks, so it needs no claim
+		r, err := (&claim{Service: s, stallWatch: &stallWatch{}, ctx: ctx}).resume(t) // it only looks, so it needs no claim
 		if err != nil {
 			return Preview{}, err
 		}
@@ -58,8 +58,8 @@ func (s *Service) preview(ctx context.Context, t Task) (Preview, error) {
 		if err := r.checkReachable(); err != nil {
 			p.Conflicts = []Conflict{{Err: err}}
 		} else if t.State == Stuck {
-			astray, err := r.survey()
-			p.Conflicts = conflictsOf(astray)
+			misplaced, err := r.findMisplaced()
+			p.Conflicts = conflictsOf(misplaced)
 			return p, err
 		}
 		return p, nil

@@ -77,10 +77,10 @@ func (r *reading) compare(ctx context.Context, planned []smm.Metadata) (changes 
 
 // saveMetadata stores what is known of some folders, or of those in them.
 func (s *Service) saveMetadata(ctx context.Context, folders []string, changes metadataChanges) error {
-	_, err := locked(ctx, s, folders, func(tn *turn) (struct{}, error) {
+	_, err := withClaim(ctx, s, folders, func(cl *claim) (struct{}, error) {
 		metadata, err := changes()
 		if err == nil && len(metadata) > 0 {
-			err = tn.save(Change{Metadata: metadata})
+			err = cl.save(Change{Metadata: metadata})
 		}
 		return struct{}{}, err
 	})

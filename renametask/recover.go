@@ -26,7 +26,7 @@ func (s *Service) Recover(ctx context.Context) error {
 	if len(tasks) == 0 {
 		return err
 	}
-	w := &watch{impatient: true}
+	w := &stallWatch{optional: true}
 	_, err = watched(ctx, w, func() (struct{}, error) {
 		var wg sync.WaitGroup
 		for _, t := range tasks[1:] {
@@ -45,19 +45,14 @@ func (s *Service) Recover(ctx context.Context) error {
 
 // ready waits for the runs in some folders, and recovers those that were interrupted.
 func (s *Service) ready(ctx context.Context, folders ...string) error {
-	if busy, err := s.underway(ctx, folders...); !busy {
+	if tasks, err := s.underwayIn(ctx, folders); len(tasks) == 0 {
 		return err
 	}
-	_, err := locked(ctx, s, folders, func(*turn) (struct{}, error) { return struct{}{}, nil })
+	_, err := withClaim(ctx, s, folders, func(*claim) (struct{}, error) { return struct{}{}, nil })
 	return err
 }
 
-// underway reports whether a plan, with or without its run, is under way in some folders.
-func (s *Service) underway(ctx context.Context, folders ...string) (bool, error) {
-	tasks, err := s.underwayIn(ctx, folders)
-	return len(tasks) > 0, err
-}
-
+// underwayIn returns the tasks in some folders whose plan is under way, with or without its run.
 func (s *Service) underwayIn(ctx context.Context, folders []string) ([]Task, error) {
 	tasks, err := s.stored(ctx, Query{Underway: true})
 	if len(tasks) == 0 {
@@ -67,11 +62,11 @@ func (s *Service) underwayIn(ctx context.Context, folders []string) ([]Task, err
 	return slices.DeleteFunc(tasks, func(t Task) bool { return !Overlap(folders, mapped(t.Touches(), disk.Fold)) }), nil
 }
 
-// claimRecovered is claim for folders in which no file is left half way.
-func (s *Service) claimRecovered(ctx context.Context, w *watch, folders []string) (*turn, error) {
+// claimRecovered is claimFolders for folders in which no file is left half way.
+func (s *Service) claimRecovered(ctx context.Context, w *stallWatch, folders []string) (*claim, error) {
 	tried := map[string]bool{}
 	for {
-		tn, err := s.claim(ctx, w, folders)
+		cl, err := s.claimFolders(ctx, w, folders)
 		if err != nil {
 			return nil, err
 		}
@@ -79,10 +74,10 @@ func (s *Service) claimRecovered(ctx context.Context, w *watch, folders []string
 		// What is left of a task that has taken effect is in nobody's way.
 		tasks = slices.DeleteFunc(tasks, func(t Task) bool { return tried[t.ID] && !t.unfinished() })
 		if err == nil && len(tasks) == 0 {
-			return tn, nil
+			return cl, nil
 		}
 		// An interrupted task may reach further than these folders, and needs its own claim.
-		tn.release()
+		cl.release()
 		if err != nil {
 			return nil, err
 		}
@@ -102,61 +97,55 @@ func blockedBy(ctx context.Context, t Task, cause error) error {
 	return errors.Join(refuse(ErrStuck, t.ID, "it was interrupted, and cannot be recovered until this is mended:"), cause)
 }
 
-func (s *Service) recoverTask(ctx context.Context, w *watch, id string) error {
-	tn, t, err := claimTask(ctx, w, s.claim, func() (Task, error) { return s.storedTask(ctx, id) })
+func (s *Service) recoverTask(ctx context.Context, w *stallWatch, id string) error {
+	cl, t, err := claimTask(ctx, w, s.claimFolders, func() (Task, error) { return s.storedTask(ctx, id) })
 	if errors.Is(err, ErrTaskNotFound) {
 		return nil // its own run rolled it back, and deleted it
 	} else if err != nil {
 		return err
 	}
-	defer tn.release()
+	defer cl.release()
 	if t.Phase == "" {
 		return nil
 	}
-	r, err := tn.resume(t)
+	return cl.takeOver(t, (*run).recover)
+}
+
+// resume returns a run for a task's stored plan.
+func (cl *claim) resume(t Task) (*run, error) {
+	plan, err := cl.store.Plan(cl.ctx, t.ID, t.Action)
+	return cl.newRun(t, plan.rewrite(t.base().abs)), err
+}
+
+// takeOver calls finish for a plan whose run has ended, once it is safe to go on with it.
+func (cl *claim) takeOver(t Task, finish func(*run) error) error {
+	r, err := cl.resume(t)
 	if err != nil {
 		return err
 	}
-	unlock, err := r.takeOver()
+	if err := r.checkReachable(); err != nil {
+		return err
+	}
+	unlock, err := r.lockFolders(t)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return r.recover()
-}
-
-// resume returns a run for a task's stored plan.
-func (tn *turn) resume(t Task) (*run, error) {
-	plan, err := tn.store.Plan(tn.ctx, t.ID, t.Action)
-	return tn.newRun(t, plan.rewrite(t.base().abs)), err
-}
-
-// takeOver prepares to go on with a plan whose run has ended.
-func (r *run) takeOver() (unlock func(), err error) {
-	if err := r.checkReachable(); err != nil {
-		return nil, err
+	if err := r.begin(r.ctx); err != nil {
+		return err
 	}
-	unlock, err = r.lockFolders(r.task)
-	if err != nil {
-		return nil, err
+	if err := r.storeAgain(); err != nil {
+		return err
 	}
-	err = r.begin(r.ctx)
-	if err == nil {
-		err = r.confirm()
-	}
-	if err != nil {
-		unlock()
-		return nil, err
-	}
-	return unlock, nil
+	return finish(r)
 }
 
 // lockFolders keeps programs with other state folders out of a task's folders.
-func (tn *turn) lockFolders(t Task) (unlock func(), err error) {
+func (cl *claim) lockFolders(t Task) (unlock func(), err error) {
 	var dirs []string
 	for _, dir := range t.Touches() {
 		// One outside the library is refused in planning, in better words.
-		if _, ok := tn.lib.Root(dir); ok {
+		if _, ok := cl.lib.Root(dir); ok {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -164,12 +153,12 @@ func (tn *turn) lockFolders(t Task) (unlock func(), err error) {
 	if len(dirs) == 2 && related(disk.Fold(dirs[0]), disk.Fold(dirs[1])) && t.Kind == KindFolder {
 		dirs = dirs[:1]
 	}
-	return disk.Lock(tn.ctx, tn.fs, dirs...)
+	return disk.Lock(cl.ctx, cl.fs, dirs...)
 }
 
 func (r *run) recover() error {
 	if r.task.Phase == Tidying {
-		r.tidy()
+		r.cleanUp()
 		return nil
 	}
 	wasStuck := r.task.State == Stuck
@@ -205,7 +194,7 @@ func (r *run) checkPresent() error {
 	}
 	for _, dir := range occupied {
 		entries, err := r.fs.ReadDir(dir)
-		r.step()
+		r.noteProgress()
 		if err != nil && !disk.IsAbsent(err) {
 			return err
 		}

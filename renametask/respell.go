@@ -43,21 +43,21 @@ func (s *Service) Respell(ctx context.Context) error {
 }
 
 func (s *Service) respell(ctx context.Context, r smm.Rename) error {
-	w := &watch{}
+	w := &stallWatch{}
 	_, err := watched(ctx, w, func() (none struct{}, err error) {
 		if now, err := s.fs.Resolve(r.From); err != nil || now != r.To {
 			return none, err // on this disk they are two folders
 		}
-		tn, err := s.claim(ctx, w, []string{r.To})
+		cl, err := s.claimFolders(ctx, w, []string{r.To})
 		if err != nil {
 			return none, err
 		}
-		defer tn.release()
+		defer cl.release()
 		var c Change
 		if err := errors.Join(s.respellTasks(ctx, r, &c), s.respellMetadata(ctx, r, &c)); err != nil {
 			return none, err
 		}
-		return none, tn.save(c)
+		return none, cl.save(c)
 	})
 	return err
 }

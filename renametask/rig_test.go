@@ -142,7 +142,7 @@ func (r *rig) isDropped() bool {
 	if r.dropped == "" && r.sites == nil {
 		return false
 	}
-	helpers := []string{"sync", "syncPresent", "forEachPresent", "inParallel", "transact", "write", "confirm", "removeFolders", "Commit"}
+	helpers := []string{"sync", "syncPresent", "forEachPresent", "inParallel", "transact", "write", "storeAgain", "removeFolders", "Commit"}
 	pcs := make([]uintptr, 24)
 	for frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs)]); ; {
 		frame, _ := frames.Next()

@@ -8,9 +8,9 @@ import (
 	"github.com/folderkit/folderkit/smm"
 )
 
-// failed rolls back after a step on the disk failed. The stored phase is known to
+// rollBackAfter rolls back when a step on the disk has failed. The stored phase is known to
 // be durable, so the files go back even if the store's disk is full too.
-func (r *run) failed(cause error, isNew bool) error {
+func (r *run) rollBackAfter(cause error, isNew bool) error {
 	if err := r.rollBack(); err != nil {
 		return fmt.Errorf("%w\n%w", cause, err)
 	}
@@ -21,28 +21,28 @@ func (r *run) failed(cause error, isNew bool) error {
 	return fmt.Errorf("%w\nEvery file is back where it was", cause)
 }
 
-// uncertain goes on after a commit that failed and may yet have been stored. Only
+// afterFailedCommit goes on after a commit that failed and may yet have been stored. Only
 // the store can say which way the run must go.
-func (r *run) uncertain(cause error, isNew bool) error {
+func (r *run) afterFailedCommit(cause error, isNew bool) error {
 	cause = fmt.Errorf("storing task %s: %w", r.task.ID, cause)
 	revision := r.task.Revision
 	t, err := r.storedTask(r.uncancelled, r.task.ID)
 	if err == nil {
 		r.task, r.task.Revision = t, revision
-		err = r.confirm()
+		err = r.storeAgain()
 	}
 	if err != nil {
 		return fmt.Errorf("%w\n%w", cause, refuse(ErrStuck, r.task.ID, "no file is lost, but the state folder cannot be written; mend that, and the next call about its folder finishes the task or puts every file back"))
 	}
 	if r.task.unfinished() {
-		return r.failed(cause, isNew)
+		return r.rollBackAfter(cause, isNew)
 	}
-	r.tidy()
+	r.cleanUp()
 	return nil
 }
 
-// confirm stores the task again as it was read: what is visible may not be durable.
-func (r *run) confirm() error { return r.write(Update{}) }
+// storeAgain stores the task again as it was read: what is visible may not be durable.
+func (r *run) storeAgain() error { return r.write(Update{}) }
 
 // rollBack puts every file back and restores the task's earlier state. It never moves
 // a file that it cannot tell is the task's, and counts a file as back only when it has
@@ -58,14 +58,14 @@ func (r *run) rollBack() error {
 	if err == nil && allBack {
 		return r.restore(r.task.settled())
 	}
-	var astray []whereabouts
+	var misplaced []misplacedFile
 	if err == nil {
-		astray, err = r.survey()
+		misplaced, err = r.findMisplaced()
 	}
 	if r.task.State != Stuck {
 		err = errors.Join(err, r.markStuck())
 	}
-	return r.stuck(astray, err)
+	return r.stuck(misplaced, err)
 }
 
 // syncWhatWasDone keeps a placeholder that the rollback makes from outlasting, in a power
@@ -79,7 +79,7 @@ func (r *run) syncWhatWasDone() {
 	}
 	dirs.add(r.parkingFolders()...)
 	_ = inParallel(len(dirs.list), func(i int) error {
-		defer r.step()
+		defer r.noteProgress()
 		_ = r.fs.Sync(dirs.list[i])
 		return nil
 	})

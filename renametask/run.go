@@ -20,14 +20,14 @@ import (
 // so whatever subset of unsynced moves a power cut keeps, the stored phase and the
 // names on the disk tell where every file is.
 type run struct {
-	*turn
+	*claim
 	uncancelled context.Context
 	task        Task
 	plan        Plan
 
-	// tries says what became of each move in placing. It is nil in a recovery, which
+	// outcomes says what became of each move in placing. It is nil in a recovery, which
 	// has only the names on the disk to go by.
-	tries []try
+	outcomes []moveOutcome
 
 	// givingUp is set when a person says that the files which cannot be found are gone.
 	givingUp bool
@@ -36,16 +36,16 @@ type run struct {
 	parkedNames func() *scope // folded
 }
 
-type try uint8
+type moveOutcome uint8
 
 const (
-	untried try = iota // or it certainly did nothing
+	untried moveOutcome = iota // or it certainly did nothing
 	made
 	unsure // it failed, and may have been done in part or in whole
 )
 
-func (tn *turn) newRun(t Task, plan Plan) *run {
-	r := &run{turn: tn, uncancelled: context.WithoutCancel(tn.ctx), task: t, plan: plan}
+func (cl *claim) newRun(t Task, plan Plan) *run {
+	r := &run{claim: cl, uncancelled: context.WithoutCancel(cl.ctx), task: t, plan: plan}
 	r.byOldName = sync.OnceValue(func() map[string]Move {
 		moves := make(map[string]Move, len(plan.Moves))
 		for _, m := range plan.Moves {
@@ -59,15 +59,15 @@ func (tn *turn) newRun(t Task, plan Plan) *run {
 	return r
 }
 
-func (r *run) isRecovery() bool { return r.tries == nil }
+func (r *run) isRecovery() bool { return r.outcomes == nil }
 
 // run carries out a plan that has no conflicts.
-func (tn *turn) run(t Task, p *planner) (Task, error) {
-	if err := tn.begin(tn.ctx); err != nil {
+func (cl *claim) run(t Task, p *planner) (Task, error) {
+	if err := cl.begin(cl.ctx); err != nil {
 		return t, err
 	}
-	r := tn.newRun(t, p.plan)
-	r.tries = make([]try, len(r.plan.Moves))
+	r := cl.newRun(t, p.plan)
+	r.outcomes = make([]moveOutcome, len(r.plan.Moves))
 	if err := r.forwards(p.entries, p.metadata); err != nil {
 		return t, err
 	}
@@ -90,20 +90,20 @@ func (r *run) forwards(entries int, metadata []smm.Metadata) error {
 	if r.task.Phase != Placing {
 		u, err := r.stage()
 		if err != nil {
-			return r.failed(err, isNew)
+			return r.rollBackAfter(err, isNew)
 		}
 		r.task.Phase = Placing
 		if err := r.write(u); err != nil {
-			return r.uncertain(err, isNew)
+			return r.afterFailedCommit(err, isNew)
 		}
 	}
 	if err := r.place(); err != nil {
-		return r.failed(err, isNew)
+		return r.rollBackAfter(err, isNew)
 	}
 	if err := r.takeEffect(entries, metadata); err != nil {
-		return r.uncertain(err, isNew)
+		return r.afterFailedCommit(err, isNew)
 	}
-	r.tidy()
+	r.cleanUp()
 	return nil
 }
 
@@ -200,18 +200,18 @@ func (r *run) placeOne(i int) (err error) {
 	m, doing := r.move(i), "moving"
 	if r.links() {
 		doing, err = "linking", disk.HardLink(r.fs, m.From, m.To)
-		r.step()
+		r.noteProgress()
 	} else {
 		err = r.rename(m.start(), m.To)
 	}
 	switch {
 	case err == nil:
-		r.tries[i] = made
+		r.outcomes[i] = made
 		return r.checkSpare(i)
 	case errors.Is(err, smm.ErrDestinationExists), disk.IsAbsent(err) && (m.Via == "" || m.inParkedFolder()) && r.movedByAnother(m):
-		r.tries[i] = untried
+		r.outcomes[i] = untried
 	default:
-		r.tries[i] = unsure
+		r.outcomes[i] = unsure
 	}
 	return r.explain(doing, m.From, m.To, err)
 }
@@ -242,7 +242,7 @@ func (r *run) makeFolders() error {
 	}
 	for _, level := range byDepth(r.plan.Make) {
 		err := inParallel(len(level), func(i int) error {
-			defer r.step()
+			defer r.noteProgress()
 			err := r.fs.Mkdir(level[i])
 			if err == nil {
 				err = disk.SetAccess(r.fs, level[i], access[level[i]])
@@ -300,7 +300,7 @@ func (r *run) counter(total int) func() {
 // takeEffect is the commit after which the task has happened.
 func (r *run) takeEffect(entries int, metadata []smm.Metadata) error {
 	return r.transact(r.uncancelled, func() (Change, error) {
-		c, err := r.consequences(metadata)
+		c, err := r.relatedChanges(metadata)
 		u := Update{ClearEntries: true}
 		if r.task.Kind == KindFolder {
 			u.Plan = r.storedPlan() // with its namesakes
@@ -338,10 +338,10 @@ func sidecarsIn(moves []Move) (n int) {
 	return n
 }
 
-// tidy removes the spares and the emptied folders, and drops the plan. The task has
+// cleanUp removes the spares and the emptied folders, and drops the plan. The task has
 // taken effect whatever happens here, so a failure only leaves the rest for the next
 // call about its folders.
-func (r *run) tidy() {
+func (r *run) cleanUp() {
 	if r.task.Phase != Tidying {
 		return
 	}

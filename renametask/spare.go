@@ -38,7 +38,7 @@ func (r *run) copyAll() error {
 	var dirs folderSet
 	for _, m := range r.plan.Moves {
 		err := disk.Copy(ctx, r.fs, m.From, m.Via, func(written int64) {
-			r.step()
+			r.noteProgress()
 			if r.copyProgress != nil {
 				r.copyProgress(done+min(written, m.Size), total)
 			}
@@ -198,7 +198,7 @@ func (r *run) removeAdded() (allGone bool, err error) {
 // after it has been removed.
 func (r *run) removeOneAdded(i int) (kept bool, err error) {
 	m := r.plan.Moves[i]
-	mayBeNamed := r.task.Phase == Placing && (r.tries == nil || r.tries[i] != untried)
+	mayBeNamed := r.task.Phase == Placing && (r.outcomes == nil || r.outcomes[i] != untried)
 	if m.Via != "" {
 		_, unnamed, err := r.stat(m.Via)
 		switch {

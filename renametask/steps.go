@@ -14,12 +14,12 @@ import (
 // The calls to the disk that a run makes in both directions, and the words for their failures.
 
 func (r *run) rename(from, to string) error {
-	defer r.step()
+	defer r.noteProgress()
 	return r.fs.Rename(from, to)
 }
 
 func (r *run) stat(path string) (info smm.Info, there bool, err error) {
-	defer r.step()
+	defer r.noteProgress()
 	info, err = r.fs.Stat(path)
 	if disk.IsAbsent(err) {
 		return info, false, nil
@@ -35,7 +35,7 @@ func (r *run) statFile(m Move, path string) (info smm.Info, there bool, err erro
 
 func (r *run) sync(dirs []string) error {
 	return inParallel(len(dirs), func(i int) error {
-		defer r.step()
+		defer r.noteProgress()
 		return r.fs.Sync(dirs[i])
 	})
 }
@@ -51,7 +51,7 @@ func (r *run) forEachPresent(n int, do func(i int) error) error {
 			if again && !missing[i] {
 				return nil
 			}
-			defer r.step()
+			defer r.noteProgress()
 			err := do(i)
 			if disk.IsAbsent(err) {
 				missing[i] = true

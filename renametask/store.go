@@ -102,11 +102,9 @@ type Query struct {
 	Near       string    // a folder that it touches is at, above or below this
 	Underway   bool      // Phase is set
 	OpenBefore time.Time // State is Open, and Updated is before this
-	EndedSince time.Time // Ended is this or later
 	Spread     bool      // Folders or Sources is set
 	State      State
 	Kind       Kind
-	Batch      string
 }
 
 // Matches reports whether q selects t. It defines what a [Store] must answer.
@@ -114,10 +112,8 @@ func (q Query) Matches(t Task) bool {
 	switch {
 	case q.State != "" && t.State != q.State,
 		q.Kind != "" && t.Kind != q.Kind,
-		q.Batch != "" && t.Batch != q.Batch,
 		q.Underway && t.Phase == "",
 		q.Spread && !t.isSpread(),
-		!q.EndedSince.IsZero() && t.Ended.Before(q.EndedSince),
 		!q.OpenBefore.IsZero() && (t.State != Open || !t.Updated.Before(q.OpenBefore)),
 		q.Near != "" && !Overlap([]string{q.Near}, t.Touches()):
 		return false

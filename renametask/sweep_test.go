@@ -280,7 +280,7 @@ func TestSweepFailsWithoutAnyOneSyncOrPhaseWrite(t *testing.T) {
 				// These two write no phase: one deletes a task that nobody has seen,
 				// and the other only labels a task as stuck.
 				name, _, _ := strings.Cut(site, ":")
-				writesNoPhase := name == "failed" || name == "markStuck"
+				writesNoPhase := name == "rollBackAfter" || name == "markStuck"
 				onlyForPlaceholders := name == "syncWhatWasDone" || name == "removeSpare" || name == "removePartial"
 				inPackageDisk := name == "RemoveSpare" // it takes a third fault to need that one
 				if !writesNoPhase && !inPackageDisk && (in.fuse || !onlyForPlaceholders) {

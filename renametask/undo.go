@@ -35,22 +35,22 @@ func (s *Service) Undo(ctx context.Context, id string, opts UndoOptions) (Task, 
 		return Task{}, err
 	}
 	return s.carryOut(ctx, func(approved string) (attempt, error) {
-		return lockedTask(ctx, s, id, func(tn *turn, t Task) (attempt, error) {
+		return withTaskClaimed(ctx, s, id, func(cl *claim, t Task) (attempt, error) {
 			switch {
 			case t.State == Open && before.unfinished():
 				return attempt{}, refuse(ErrNotApplied, t.ID, "it was interrupted, and every file is now back where it was, so there is nothing more to undo")
 			case t.State != Applied:
 				return attempt{}, refuse(ErrNotApplied, t.ID, "it is "+string(t.State)+", so there is nothing to undo")
 			}
-			return tn.attempt(t, approved, func() (*planner, error) {
+			return cl.attempt(t, approved, func() (*planner, error) {
 				done, err := s.appliedPlan(ctx, t)
 				if err == nil && t.Kind == KindFolder {
-					err = tn.checkLatest(t)
+					err = cl.checkLatest(t)
 				}
 				if err != nil {
 					return nil, err
 				}
-				return s.planUndo(tn.ctx, t, done, opts)
+				return s.planUndo(cl.ctx, t, done, opts)
 			})
 		})
 	})
@@ -100,7 +100,7 @@ func (s *Service) planUndo(ctx context.Context, t Task, done Plan, opts UndoOpti
 		}
 		p.addSidecars(leave)
 	}
-	p.settle(p.oneOf(done.Make))
+	p.complete(p.oneOf(done.Make))
 	return p, ctx.Err()
 }
 

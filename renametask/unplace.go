@@ -10,7 +10,7 @@ import (
 // isOwn reports whether this run may have moved a file. A live run knows, and leaves
 // alone what another program has moved in the same way.
 func (r *run) isOwn(i int) bool {
-	return r.isRecovery() || r.tries[i] != untried || r.plan.Moves[i].Via != ""
+	return r.isRecovery() || r.outcomes[i] != untried || r.plan.Moves[i].Via != ""
 }
 
 // unplace takes the run from placing back to parking.
@@ -110,7 +110,7 @@ func (r *run) takeBack(i int) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if !r.isRecovery() && r.tries[i] != unsure {
+	if !r.isRecovery() && r.outcomes[i] != unsure {
 		return r.returnTo(start, i)
 	}
 	if err := r.removePlaceholders(m, start, m.To); err != nil {
@@ -148,10 +148,10 @@ func (r *run) returnTo(start string, i int) (bool, error) {
 		return isHome(r, m)
 	case taken || !m.isProbably(atEnd):
 		return false, nil
-	case !r.isRecovery() && r.tries[i] == untried:
+	case !r.isRecovery() && r.outcomes[i] == untried:
 		return true, nil // another program has put it there
 	}
-	if err := r.remake(parent(start)); err != nil {
+	if err := r.recreateFolder(parent(start)); err != nil {
 		r.log.Warn("a folder cannot be made again", "task", r.task.ID, "error", err)
 		return false, nil
 	}
@@ -231,8 +231,8 @@ func (r *run) isHome(m Move) (bool, error) {
 	return true, nil
 }
 
-// remake makes a source's folder again if it stood empty and has been cleaned away.
-func (r *run) remake(dir string) error {
+// recreateFolder makes a source's folder again if it stood empty and has been cleaned away.
+func (r *run) recreateFolder(dir string) error {
 	if _, there, err := r.stat(dir); there || err != nil {
 		return err
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 // putTask keeps a task's seq, and with it its place in the history.
-const putTask = `INSERT INTO tasks (id, state, folder, target, updated, phase, kind, batch, ended, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-	ON CONFLICT (id) DO UPDATE SET (state, folder, target, updated, phase, kind, batch, ended, data) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)`
+const putTask = `INSERT INTO tasks (id, state, folder, target, updated, phase, kind, data) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+	ON CONFLICT (id) DO UPDATE SET (state, folder, target, updated, phase, kind, data) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)`
 
 const (
 	clearEntries = "DELETE FROM entries WHERE task = ?"
@@ -87,8 +87,7 @@ func (w *writer) putTask(t renametask.Task) {
 	if spread {
 		folder = []byte{}
 	}
-	ended := sql.Null[int64]{V: t.Ended.UnixNano(), Valid: !t.Ended.IsZero()}
-	w.exec(putTask, t.ID, string(t.State), folder, blobOrNull(t.Target), t.Updated.UnixNano(), string(t.Phase), string(t.Kind), t.Batch, ended, encode(&t, taskFields))
+	w.exec(putTask, t.ID, string(t.State), folder, blobOrNull(t.Target), t.Updated.UnixNano(), string(t.Phase), string(t.Kind), encode(&t, taskFields))
 	if !spread {
 		return // and never was
 	}

@@ -47,17 +47,17 @@ func (s *Store) LockCommits(ctx context.Context) (unlock func(), err error) {
 		return nil, err
 	}
 	select {
-	case s.turn <- struct{}{}:
+	case s.localLock <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 	if _, err := s.lock.TryLockContext(ctx, lockPoll); err != nil {
-		<-s.turn
+		<-s.localLock
 		return nil, err
 	}
 	return func() {
 		_ = s.lock.Unlock() // fails only on a closed file, which holds no lock
-		<-s.turn
+		<-s.localLock
 	}, nil
 }
 

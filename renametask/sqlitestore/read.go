@@ -76,16 +76,13 @@ func selection(q renametask.Query) (table, where string, args []any) {
 		near.related("target", q.Near)
 		all.add(near.any(), near.args...)
 	}
-	for _, equal := range [][2]string{{"state", string(q.State)}, {"kind", string(q.Kind)}, {"batch", q.Batch}} {
+	for _, equal := range [][2]string{{"state", string(q.State)}, {"kind", string(q.Kind)}} {
 		if equal[1] != "" {
 			all.add(equal[0]+" = ?", equal[1])
 		}
 	}
 	if q.Spread {
 		all.add("folder = x''")
-	}
-	if !q.EndedSince.IsZero() {
-		all.add("ended >= ?", q.EndedSince.UnixNano())
 	}
 	if !q.OpenBefore.IsZero() {
 		table = "tasks INDEXED BY tasks_open"

@@ -12,8 +12,6 @@ CREATE TABLE tasks (
     updated INTEGER NOT NULL, -- nanoseconds since 1970
     phase   TEXT NOT NULL,
     kind    TEXT NOT NULL,
-    batch   TEXT NOT NULL,
-    ended   INTEGER,
     data    BLOB NOT NULL
 );
 CREATE INDEX tasks_folder ON tasks (folder);

@@ -43,8 +43,8 @@ type Store struct {
 	path  string
 	files []string
 
-	turn chan struct{} // the lock among goroutines
-	lock *flock.Flock  // and among processes
+	localLock chan struct{} // the lock among goroutines
+	lock      *flock.Flock  // and among processes
 
 	claims claims
 
@@ -80,7 +80,7 @@ func open(dir string) (*Store, error) {
 	}
 	s := &Store{
 		path: filepath.Join(resolved, fileName), lock: flock.New(filepath.Join(resolved, lockName)),
-		turn: make(chan struct{}, 1), statements: map[string]*sql.Stmt{},
+		localLock: make(chan struct{}, 1), statements: map[string]*sql.Stmt{},
 		claims: claims{dir: filepath.Join(resolved, claimsName), own: map[string][]string{}},
 	}
 	for _, dir := range spellings(dir, resolved) {

@@ -17,7 +17,7 @@ import (
 // Mem is a store in memory. What it holds ends with the process, so a rename that
 // is interrupted by that end is not recovered.
 type Mem struct {
-	turn chan struct{}
+	localLock chan struct{}
 
 	mu       sync.Mutex
 	claims   map[*[]string]bool
@@ -36,7 +36,7 @@ var _ renametask.ClaimStore = (*Mem)(nil)
 
 // NewMem returns an empty store.
 func NewMem() *Mem {
-	return &Mem{turn: make(chan struct{}, 1), claims: map[*[]string]bool{}, tasks: map[string]*record{}, metadata: map[string]smm.Metadata{}}
+	return &Mem{localLock: make(chan struct{}, 1), claims: map[*[]string]bool{}, tasks: map[string]*record{}, metadata: map[string]smm.Metadata{}}
 }
 
 // Files implements [renametask.Store]. There are none.
@@ -88,8 +88,8 @@ func (m *Mem) LockCommits(ctx context.Context) (unlock func(), err error) {
 		return nil, err
 	}
 	select {
-	case m.turn <- struct{}{}:
-		return func() { <-m.turn }, nil
+	case m.localLock <- struct{}{}:
+		return func() { <-m.localLock }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -161,7 +161,7 @@ func (s suite) queries() {
 		case 1:
 			t.Kind, t.Target = renametask.KindFolder, smmtest.Path(folders[(i+4)%len(folders)])
 		case 2:
-			t.State, t.Phase, t.Ended, t.Batch = renametask.Applied, renametask.Tidying, t.Updated, fmt.Sprint("batch", i/4)
+			t.State, t.Phase = renametask.Applied, renametask.Tidying
 		case 3:
 			t.Kind, t.Folder = renametask.KindFiling, smmtest.Path("/")
 			t.Folders, t.Sources = []string{smmtest.Path(folder), smmtest.Path("/tv/show")}, []string{smmtest.Path(folders[i-1])}
@@ -172,7 +172,7 @@ func (s suite) queries() {
 	slices.Reverse(all)
 
 	queries := []renametask.Query{{}, {Underway: true}, {OpenBefore: epoch.Add(5)}, {Underway: true, OpenBefore: epoch.Add(9)},
-		{State: renametask.Applied}, {Kind: renametask.KindFolder}, {Batch: "batch1"}, {Spread: true}, {EndedSince: epoch.Add(6)}}
+		{State: renametask.Applied}, {Kind: renametask.KindFolder}, {Spread: true}}
 	for _, folder := range folders {
 		dir := smmtest.Path(folder)
 		queries = append(queries,

@@ -98,12 +98,7 @@ func (c *MoveChecker) checkLink(link, from, to string) error {
 	if err != nil {
 		return Unreadable(link, err)
 	}
-	moved := func(path string) string {
-		if rest, ok := Within(from, path); ok {
-			return Join(to, rest)
-		}
-		return path
-	}
+	moved := func(path string) string { return Moved(from, to, path) }
 	if leadsTo(moved(link), target) == moved(leadsTo(link, target)) {
 		return nil
 	}
@@ -214,12 +209,7 @@ func (f *folderFacts) ask(fsys FS, dir string) {
 	}
 }
 
-func (c *MoveChecker) show(path string) string {
-	if rest, ok := Within(c.base, path); ok && c.base != "" && rest != "" {
-		return filepath.ToSlash(rest)
-	}
-	return path
-}
+func (c *MoveChecker) show(path string) string { return Relative(c.base, path) }
 
 func (c *MoveChecker) quote(path string) string { return Quote(c.show(path)) }
 

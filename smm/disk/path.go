@@ -35,6 +35,23 @@ func Within(dir, path string) (rest string, ok bool) {
 	return rest, true
 }
 
+// Relative returns a path below dir as the names that lead there from dir, with "/"
+// between them. Any other path, dir itself included, is returned as it is.
+func Relative(dir, path string) string {
+	if rest, ok := Within(dir, path); ok && dir != "" && rest != "" {
+		return filepath.ToSlash(rest)
+	}
+	return path
+}
+
+// Moved returns where path is once from, which may be a folder above it, has become to.
+func Moved(from, to, path string) string {
+	if rest, ok := Within(from, path); ok {
+		return Join(to, rest)
+	}
+	return path
+}
+
 // Root returns the outermost of a library's folders that holds a resolved path, or is it.
 func Root(roots []string, path string) (root string, ok bool) {
 	for _, r := range roots {

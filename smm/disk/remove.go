@@ -12,15 +12,15 @@ const (
 	PartialSuffix   = ".partial"    // ends the name of a copy that is being written
 )
 
-// IsTemporary reports whether path ends in a name that a task uses while it runs.
-func IsTemporary(path string) bool {
+// isTemporary reports whether path ends in a name that a task uses while it runs.
+func isTemporary(path string) bool {
 	_, name := Split(path)
 	return strings.HasPrefix(name, TemporaryPrefix)
 }
 
 // IsPartial reports whether path ends in a name under which a copy is written. No
 // file is ever renamed to such a name, so what has one is nobody's only copy.
-func IsPartial(path string) bool { return IsTemporary(path) && strings.HasSuffix(path, PartialSuffix) }
+func IsPartial(path string) bool { return isTemporary(path) && strings.HasSuffix(path, PartialSuffix) }
 
 // A RemoveFS is a filesystem that can remove what folderkit itself has added. None of
 // its methods can remove a file's last copy. A removal outlasts a power cut once the
@@ -45,7 +45,7 @@ type RemoveFS interface {
 // A Spare is a hard link or a copy that was made of a file which is still elsewhere.
 type Spare struct {
 	Path      string // its name
-	Temporary string // a name beside it for which [IsTemporary] holds, and [IsPartial] does not
+	Temporary string // a name beside it that starts with [TemporaryPrefix] and is not [IsPartial]
 	Original  string // the file that it was made from
 
 	// Linked says that it is a hard link, which must have the size and time that the
@@ -87,7 +87,7 @@ func (s Spare) unchanged(spare, original Info) bool {
 // Because only one of the two names is temporary, they cannot be one name reached in
 // two ways, as through a bind mount or in another letter case.
 func (s Spare) Removable(fsys FS) error {
-	if !IsTemporary(s.Temporary) || IsTemporary(Fold(s.Original)) {
+	if !isTemporary(s.Temporary) || isTemporary(Fold(s.Original)) {
 		return &fs.PathError{Op: "remove", Path: s.Temporary, Err: fs.ErrInvalid}
 	}
 	return s.Check(fsys, s.Temporary)

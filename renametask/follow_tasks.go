@@ -7,8 +7,8 @@ import (
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-// A follower rewrites other tasks for the rename of one folder.
-type follower struct {
+// A taskUpdater rewrites other tasks for the rename of one folder.
+type taskUpdater struct {
 	*run
 	smm.Rename
 
@@ -20,7 +20,7 @@ type follower struct {
 // notes in the plan what its undo will need to change them back exactly.
 func (r *run) followTasks() ([]Update, error) {
 	plan := &r.plan
-	f := follower{run: r, Rename: smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To}, stay: map[Namesake]bool{}}
+	f := taskUpdater{run: r, Rename: smm.Rename{From: plan.Moves[0].From, To: plan.Moves[0].To}, stay: map[Namesake]bool{}}
 	for _, n := range plan.Namesakes {
 		f.stay[n] = true
 	}
@@ -51,7 +51,7 @@ func (r *run) followTasks() ([]Update, error) {
 }
 
 // follow returns t as it must be once the folder has moved.
-func (f *follower) follow(t Task) (u Update, changed bool, err error) {
+func (f *taskUpdater) follow(t Task) (u Update, changed bool, err error) {
 	index := 0
 	next := func(path string) string {
 		index++
@@ -79,7 +79,7 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 		switch {
 		case !inside && !t.isSpread():
 			return u, changed, nil // relative paths move with the task's own folder
-		case inside && f.canPutOff(t, index):
+		case inside && f.canFollowLater(t, index):
 			rel := t.base().rel
 			u.Task.Followed = noted(t.Followed, FolderChange{Task: f.task.ID, Rename: smm.Rename{From: rel(f.From), To: rel(f.To)}})
 			return u, true, nil
@@ -110,9 +110,9 @@ func (f *follower) follow(t Task) (u Update, changed bool, err error) {
 	return u, changed || touched, err
 }
 
-// canPutOff reports whether a task's plan may follow when it is next read. Its own paths
+// canFollowLater reports whether a task's plan may follow when it is next read. Its own paths
 // have the indexes up to ownPaths.
-func (f *follower) canPutOff(t Task, ownPaths int) bool {
+func (f *taskUpdater) canFollowLater(t Task, ownPaths int) bool {
 	// A store that is older than claims may not keep the note.
 	_, keepsNotes := f.store.(ClaimStore)
 	if t.State != Applied || len(t.Followed) == 0 && (!keepsNotes || t.Files <= largePlan) {
@@ -127,7 +127,7 @@ func (f *follower) canPutOff(t Task, ownPaths int) bool {
 }
 
 // rootsAfter keeps a task confined as narrowly as it was, wherever its folder went.
-func (f *follower) rootsAfter(t Task) []string {
+func (f *taskUpdater) rootsAfter(t Task) []string {
 	roots := mapped(t.Roots, func(root string) string { return moved(f.Rename, root) })
 	for _, path := range t.Touches() {
 		held := slices.ContainsFunc(roots, func(root string) bool { return atOrBelow(root, path) })
@@ -142,8 +142,8 @@ func (f *follower) rootsAfter(t Task) []string {
 
 // checkLatest refuses to undo a folder's rename while a later one has given that
 // name, whether to this folder or, once it had gone, to another.
-func (tn *turn) checkLatest(t Task) error {
-	tasks, err := tn.stored(tn.ctx, Query{Within: []string{t.Folder}, Kind: KindFolder})
+func (cl *claim) checkLatest(t Task) error {
+	tasks, err := cl.stored(cl.ctx, Query{Within: []string{t.Folder}, Kind: KindFolder})
 	for _, later := range tasks {
 		if later.ID == t.ID {
 			break

@@ -12,10 +12,10 @@ import (
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-// consequences returns the change to metadata and to other tasks that keeps them true
+// relatedChanges returns the change to metadata and to other tasks that keeps them true
 // once the plan has run. fresh is metadata that takes the place of what is stored.
-func (r *run) consequences(fresh []smm.Metadata) (c Change, err error) {
-	k := &keeper{store: r.store, ctx: r.uncancelled, fresh: map[string]smm.Metadata{}}
+func (r *run) relatedChanges(fresh []smm.Metadata) (c Change, err error) {
+	k := &metadataUpdater{store: r.store, ctx: r.uncancelled, fresh: map[string]smm.Metadata{}}
 	if r.task.Kind == KindFolder {
 		if len(r.plan.Moves) == 0 {
 			return c, nil
@@ -40,15 +40,15 @@ func (r *run) consequences(fresh []smm.Metadata) (c Change, err error) {
 	return r.rememberFormats(r.uncancelled, r.task, &r.plan, c)
 }
 
-// A keeper keeps metadata true to the files.
-type keeper struct {
+// A metadataUpdater keeps metadata true to the files.
+type metadataUpdater struct {
 	store smm.MetadataStore
 	ctx   context.Context
 	fresh map[string]smm.Metadata
 }
 
 // followFiles returns the metadata that a plan's moves change.
-func (k *keeper) followFiles(t Task, plan Plan) ([]smm.Metadata, error) {
+func (k *metadataUpdater) followFiles(t Task, plan Plan) ([]smm.Metadata, error) {
 	var dirs, holders folderSet
 	for _, m := range plan.Moves {
 		dirs.addParents(m.From, m.To)
@@ -76,12 +76,12 @@ func (k *keeper) followFiles(t Task, plan Plan) ([]smm.Metadata, error) {
 	}
 	folders.add(slices.Sorted(maps.Keys(k.fresh))...)
 	holding := slices.DeleteFunc(folders.list, func(dir string) bool { return !holders.has[dir] })
-	return k.rewriteMetadata(holding, fates(t, plan))
+	return k.rewriteMetadata(holding, pathsAfter(t, plan))
 }
 
-// fates returns a function from each path to where its file is once a plan has run, or to
+// pathsAfter returns a function from each path to where its file is once a plan has run, or to
 // "" if what is known of it no longer holds.
-func fates(t Task, plan Plan) func(path string) string {
+func pathsAfter(t Task, plan Plan) func(path string) string {
 	index := func(path func(m *Move) string) func() map[string]int32 {
 		return sync.OnceValue(func() map[string]int32 {
 			byPath := make(map[string]int32, len(plan.Moves))
@@ -108,7 +108,7 @@ func fates(t Task, plan Plan) func(path string) string {
 	}
 }
 
-func (k *keeper) followFolder(r smm.Rename) (c Change, err error) {
+func (k *metadataUpdater) followFolder(r smm.Rename) (c Change, err error) {
 	for _, dir := range []string{r.To, r.From} {
 		recognized, err := k.store.Recognized(k.ctx, dir)
 		if err != nil {
@@ -142,7 +142,7 @@ func (k *keeper) followFolder(r smm.Rename) (c Change, err error) {
 	return c, err
 }
 
-func (k *keeper) metadata(folder string) (smm.Metadata, error) {
+func (k *metadataUpdater) metadata(folder string) (smm.Metadata, error) {
 	if m, ok := k.fresh[folder]; ok {
 		return m, nil
 	}
@@ -152,7 +152,7 @@ func (k *keeper) metadata(folder string) (smm.Metadata, error) {
 // rewriteMetadata returns the metadata of those folders in which now changes a
 // file's absolute path. A file for which it returns "" is dropped, and one that moves
 // from one of the folders into another is known there too.
-func (k *keeper) rewriteMetadata(folders []string, now func(path string) string) ([]smm.Metadata, error) {
+func (k *metadataUpdater) rewriteMetadata(folders []string, now func(path string) string) ([]smm.Metadata, error) {
 	var all []smm.Metadata
 	for _, folder := range folders {
 		m, err := k.metadata(folder)

@@ -10,11 +10,11 @@ import (
 	"github.com/folderkit/folderkit/smm/disk"
 )
 
-// A turn is one holding of a claim on some folders. Nobody else who uses the store
-// works at, above or below them, so a plan that is under way there has lost its run.
-type turn struct {
+// A claim is the service while it has some folders to itself. Nobody else who uses the
+// store works at, above or below them, so a plan that is under way there has lost its run.
+type claim struct {
 	*Service
-	*watch
+	*stallWatch
 	ctx     context.Context
 	release func()
 }
@@ -22,16 +22,16 @@ type turn struct {
 // errClaimed is what a claim gives that was not to wait.
 var errClaimed = errors.New("the folders are claimed")
 
-// claim waits for a turn in some folders, unless the watch is impatient.
-func (s *Service) claim(ctx context.Context, w *watch, folders []string) (*turn, error) {
-	release, err := s.awaitClaim(ctx, folders, !w.impatient)
+// claimFolders waits until the folders are free, unless the work is optional.
+func (s *Service) claimFolders(ctx context.Context, w *stallWatch, folders []string) (*claim, error) {
+	release, err := s.awaitClaim(ctx, folders, !w.optional)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	// A meter may make its call wait for others, which must not happen under a claim.
 	ctx = disk.WithMeter(ctx, func(int) error { return nil })
-	return &turn{Service: s, watch: w, ctx: ctx, release: func() {
+	return &claim{Service: s, stallWatch: w, ctx: ctx, release: func() {
 		cancel()
 		release()
 		s.released.signal()
@@ -87,83 +87,83 @@ func (e *event) signal() {
 	}
 }
 
-// locked runs do with some resolved folders claimed, after recovering whatever was
+// withClaim runs do with some resolved folders claimed, after recovering whatever was
 // interrupted there. It fails with [ErrStuck] if that cannot be done. It does not nest.
-func locked[T any](ctx context.Context, s *Service, folders []string, do func(*turn) (T, error)) (T, error) {
-	w := &watch{}
+func withClaim[T any](ctx context.Context, s *Service, folders []string, do func(*claim) (T, error)) (T, error) {
+	w := &stallWatch{}
 	return watched(ctx, w, func() (result T, err error) {
-		tn, err := s.claimRecovered(ctx, w, folders)
+		cl, err := s.claimRecovered(ctx, w, folders)
 		if err != nil {
 			return result, err
 		}
-		defer tn.release()
-		return do(tn)
+		defer cl.release()
+		return do(cl)
 	})
 }
 
-// lockedTask is locked for the folders of a stored task.
-func lockedTask[T any](ctx context.Context, s *Service, id string, do func(*turn, Task) (T, error)) (T, error) {
-	w := &watch{}
+// withTaskClaimed is withClaim for the folders of a stored task.
+func withTaskClaimed[T any](ctx context.Context, s *Service, id string, do func(*claim, Task) (T, error)) (T, error) {
+	w := &stallWatch{}
 	return watched(ctx, w, func() (result T, err error) {
-		tn, t, err := claimTask(ctx, w, s.claimRecovered, func() (Task, error) { return s.Task(ctx, id) })
+		cl, t, err := claimTask(ctx, w, s.claimRecovered, func() (Task, error) { return s.Task(ctx, id) })
 		if err != nil {
 			return result, err
 		}
-		defer tn.release()
-		return do(tn, t)
+		defer cl.release()
+		return do(cl, t)
 	})
 }
 
-type claimFunc func(ctx context.Context, w *watch, folders []string) (*turn, error)
+type claimFunc func(ctx context.Context, w *stallWatch, folders []string) (*claim, error)
 
 // claimTask claims a task's folders, and returns the task as it is then.
-func claimTask(ctx context.Context, w *watch, claim claimFunc, read func() (Task, error)) (*turn, Task, error) {
+func claimTask(ctx context.Context, w *stallWatch, take claimFunc, read func() (Task, error)) (*claim, Task, error) {
 	t, err := read()
 	for err == nil {
 		folders := t.Touches()
-		var tn *turn
-		tn, err = claim(ctx, w, folders)
+		var cl *claim
+		cl, err = take(ctx, w, folders)
 		if err != nil {
 			break
 		}
 		t, err = read()
 		if err == nil && slices.Equal(t.Touches(), folders) {
-			return tn, t, nil
+			return cl, t, nil
 		}
-		tn.release() // its folder was renamed while we waited
+		cl.release() // its folder was renamed while we waited
 	}
 	return nil, Task{}, err
 }
 
 // save commits a change, unless the call has been cancelled.
-func (tn *turn) save(c Change) error {
-	if err := tn.begin(tn.ctx); err != nil {
+func (cl *claim) save(c Change) error {
+	if err := cl.begin(cl.ctx); err != nil {
 		return err
 	}
-	return tn.transact(tn.ctx, func() (Change, error) { return c, nil })
+	return cl.transact(cl.ctx, func() (Change, error) { return c, nil })
 }
 
 // transact commits what build returns. The claim does not cover what is stored for
 // the folders above it, so a change to that must be worked out in build, which must
 // not touch the disk.
-func (tn *turn) transact(ctx context.Context, build func() (Change, error)) error {
-	if store, ok := tn.store.(ClaimStore); ok {
+func (cl *claim) transact(ctx context.Context, build func() (Change, error)) error {
+	if store, ok := cl.store.(ClaimStore); ok {
 		unlock, err := store.LockCommits(ctx)
 		if err != nil {
 			return err
 		}
 		defer unlock()
 	}
-	defer tn.step()
+	defer cl.noteProgress()
 	c, err := build()
 	if err != nil {
 		return err
 	}
-	return tn.store.Commit(ctx, c)
+	return cl.store.Commit(ctx, c)
 }
 
 // commit stores t with u, together with whatever else c holds.
-func (tn *turn) commit(t *Task, u Update, c Change) error { return tn.save(c.with(t, u)) }
+func (cl *claim) commit(t *Task, u Update, c Change) error { return cl.save(c.with(t, u)) }
 
 // with returns c and a write of t, whose revision it advances.
 func (c Change) with(t *Task, u Update) Change {

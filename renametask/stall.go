@@ -12,34 +12,35 @@ import (
 // answers nothing.
 const stallLimit = 5 * time.Second
 
-// A watch lets a call return while its work is held in a filesystem call, which
+// A stallWatch lets a call return while its work is held in a filesystem call, which
 // nothing can interrupt. The work keeps its claims until the disk answers.
-type watch struct {
+type stallWatch struct {
 	changing atomic.Bool  // the work has begun to change something
 	steps    atomic.Int64 // grows while it gets on
 
-	// impatient makes the call return at a stall even if it was not cancelled.
-	impatient bool
+	// optional work waits for no claim, and its call returns at a stall even if it was
+	// not cancelled.
+	optional bool
 }
 
-func (w *watch) step() { w.steps.Add(1) }
+func (w *stallWatch) noteProgress() { w.steps.Add(1) }
 
 // begin is called before the first change. If it returns nil, the call will wait for
 // the outcome; otherwise it may have returned already, and nothing may be changed.
-func (w *watch) begin(ctx context.Context) error {
+func (w *stallWatch) begin(ctx context.Context) error {
 	w.changing.Store(true)
 	return ctx.Err()
 }
 
 // interruptible runs work that only reads, and returns as soon as ctx is done.
 func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	return watched(ctx, &watch{}, work)
+	return watched(ctx, &stallWatch{}, work)
 }
 
 // watched runs work. Once ctx is done it waits only for work that has begun to change
 // something, and only while that gets on.
-func watched[T any](ctx context.Context, w *watch, work func() (T, error)) (T, error) {
-	if ctx.Done() == nil && !w.impatient {
+func watched[T any](ctx context.Context, w *stallWatch, work func() (T, error)) (T, error) {
+	if ctx.Done() == nil && !w.optional {
 		return work()
 	}
 	var (
@@ -66,9 +67,9 @@ func watched[T any](ctx context.Context, w *watch, work func() (T, error)) (T, e
 	return result, err
 }
 
-func (w *watch) wait(ctx context.Context, done <-chan struct{}) error {
+func (w *stallWatch) wait(ctx context.Context, done <-chan struct{}) error {
 	var tick <-chan time.Time
-	if w.impatient {
+	if w.optional {
 		tick = time.Tick(stallLimit)
 	}
 	for cancelled, seen := ctx.Done(), w.steps.Load(); ; {
