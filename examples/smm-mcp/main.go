@@ -157,5 +157,5 @@ func (c *config) service(store *sqlitestore.Store) (*renametask.Service, error) 
 	if c.soleWriter {
 		tasks = tasks.WithSoleWriter()
 	}
-	return tasks, nil
+	return tasks, state.Respell(tasks)
 }

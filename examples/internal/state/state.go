@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/folderkit/folderkit"
 	"github.com/folderkit/folderkit/renametask"
@@ -55,7 +56,19 @@ func NewService(store renametask.Store, folders ...string) (*renametask.Service,
 	if err != nil {
 		return nil, err
 	}
-	return renametask.New(smm.NewLibrary(fsys), store), nil
+	svc := renametask.New(smm.NewLibrary(fsys), store)
+	return svc, Respell(svc)
+}
+
+// Respell is [renametask.Service.Respell] for a program's start. If a disk or another
+// program keeps it waiting, it is left for the next start.
+func Respell(svc *renametask.Service) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	if err := svc.Respell(ctx); ctx.Err() == nil {
+		return err
+	}
+	return nil
 }
 
 // Recover is [renametask.Service.Recover] for a server's start. It runs in the
