@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"sync/atomic"
 
 	"github.com/folderkit/folderkit/smm"
@@ -107,14 +108,24 @@ func (r *run) removeSpares() (int, error) {
 	if !r.removesSpares() {
 		return 0, nil
 	}
+	namesReused, err := r.isFollowedByAnother()
+	if err != nil {
+		return 0, err
+	}
 	var staying atomic.Int64
 	var dirs folderSet
 	for _, m := range r.plan.Moves {
 		dirs.addParents(m.From)
 	}
-	err := r.forEachPresent(len(r.plan.Moves), func(i int) error {
+	err = r.forEachPresent(len(r.plan.Moves), func(i int) error {
 		if !r.plan.Moves[i].Spare {
 			return nil
+		}
+		if namesReused {
+			// Only what is still set aside is certain to be this task's.
+			if _, err := r.fs.Stat(r.spare(i).Temporary); err != nil {
+				return err
+			}
 		}
 		kept, err := r.removeSpare(r.spare(i))
 		if errors.Is(kept, disk.ErrLastCopy) {
@@ -136,6 +147,18 @@ func (r *run) removeSpares() (int, error) {
 		return 0, err
 	}
 	return int(staying.Load()), r.syncPresent(dirs.list)
+}
+
+// isFollowedByAnother reports whether a later task may have given the spares' names again
+// while their removal was left unfinished, as filing the same downloads would.
+func (r *run) isFollowedByAnother() (bool, error) {
+	if !r.isRecovery() {
+		return false, nil
+	}
+	applied, err := r.stored(r.uncancelled, Query{State: Applied})
+	return slices.ContainsFunc(applied, func(t Task) bool {
+		return !t.Ended.Before(r.task.Ended) && Overlap(t.destinations(), r.task.destinations())
+	}), err
 }
 
 // removeSpare is [disk.RemoveSpare]. kept says why a file has stayed under its name. One

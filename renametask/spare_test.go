@@ -246,3 +246,19 @@ func TestLinkThatGrowsWhileSetAsideGetsItsNameBack(t *testing.T) {
 	w.must(w.Recover(w.ctx))
 	equal(t, "the show", w.tree(w.at("New")), tree{"S1/x.mkv": "video!", "S1/x.srt": "subtitle"})
 }
+
+func TestUnfinishedCleanUpLeavesWhatWasFiledAgain(t *testing.T) {
+	for _, mode := range []renametask.Mode{renametask.ModeLink, renametask.ModeCopy} {
+		w, id := withDownload(t, mode)
+		w.must(w.end(id))
+		filed := w.tree(w.root)
+		w.refuse("Rmdir", w.at("New/S1"), errDisk)
+		w.must(w.undo(id))
+		w.must(second(w.ApplyJob(w.ctx, w.filing(mode, "New"), renames("dl/r/a.mkv>New/S1/x.mkv"))))
+
+		w.mem.Before = nil
+		w.must(w.Recover(w.ctx))
+		equal(t, "library", w.tree(w.root), filed)
+		equal(t, "phase", w.task(id).Phase, "")
+	}
+}
