@@ -177,6 +177,8 @@ func (c *census) countByContents(name string) {
 	case !isEpisodeName(e):
 	case c.isOwn(sub.Title), named && c.isOwn(e.Show), sub.Groups && !c.general:
 		c.own++
+	case !c.general && sub.Year == 0 && identify.NamesOnePart(sub.Title, c.name.Title): // "Tide/Tide II"
+		c.own++
 	case sub.Release && !strings.Contains(video, "/"):
 		c.addLoose(&c.looseEpisodes, cmp.Or(e.Show, sub.Title))
 	case c.general, sub.Year != 0, sub.IDs != IDs{}, named && medianame.SameTitle(e.Show, sub.Title):

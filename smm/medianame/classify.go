@@ -113,7 +113,8 @@ func classifyFolder(lower string) Kind {
 	switch Key(lower) {
 	case "extras", "extra", "featurettes", "featurette", "trailers", "trailer", "behindthescenes", "deletedscenes",
 		"interviews", "scenes", "shorts", "clips", "other", "bonus", "bonusfeatures", "bonusdisc", "specialfeatures",
-		"makingof", "backdrops", "thememusic", "nc", "ncop", "nced", "ncopnced", "menus":
+		"makingof", "backdrops", "thememusic", "nc", "ncop", "nced", "ncopnced", "menus", "webisodes", "minisodes", "promos",
+		"previews", "bloopers", "outtakes", "bonusmaterial":
 		return Extra
 	}
 	return Regular

@@ -111,7 +111,7 @@ func (n *name) outsideTitle(i int) bool {
 	case before.is(binder): // "The.Sample"
 		return false
 	}
-	return !n.spaced || before.year() || t.dashed() && !n.numbered() // "Tide - S01E02 - Sample" has a title
+	return !n.spaced || before.year() || (t.dashed() || before.number()) && !n.numbered() // "Tide - S01E02 - Sample" has a title
 }
 
 // extraPhrases name an extra where a release's name has nothing else after its year or number.

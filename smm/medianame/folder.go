@@ -88,6 +88,9 @@ func (n *name) completeSet(s seasonMark) (end int, found bool) {
 		if s.found && i >= s.start {
 			break
 		}
+		if n.isBatchMark(i) && !s.found {
+			return i, true
+		}
 		if n.at(i).text != "complete" || n.at(i+1).text != "series" && s.start != i+1 {
 			continue
 		}
@@ -97,6 +100,18 @@ func (n *name) completeSet(s seasonMark) (end int, found bool) {
 		return i, true
 	}
 	return s.start, false
+}
+
+// isBatchMark reports whether token i starts to say that a folder holds a run of episodes.
+func (n *name) isBatchMark(i int) bool {
+	t, next := n.at(i), n.at(i+1)
+	switch {
+	case oneOf(t.text, "complete", "batch"): // "Tide Complete [BD]", but not "Mission Complete (2010)"
+		return next.text == "" || next.opens() && next.bracket == '[' && !next.year()
+	case t.text == "全": // "全12集"
+		return next.number() && n.at(i+2).is(episodeAfter)
+	}
+	return t.padded() && t.value == 1 && next.count(4) && next.digits > 1 && oneOf(next.gap, "-", "~") && !n.at(i+2).number() // "01-26"
 }
 
 // isPeriod reports whether the name is "2020", "03", "2020-03", "March 2020" or "1990s".

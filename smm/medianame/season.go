@@ -114,21 +114,33 @@ func (n *name) moreSeasons(i int) bool {
 // name or before an episode: in a file's name it too often ends a title.
 func (n *name) series() seasonMark {
 	for i := n.from; i < len(n.tokens); i++ {
-		if next := n.at(i + 1); n.at(i).text == "series" && next.count(2) && next.near() {
+		next := n.at(i + 1)
+		switch {
+		case n.at(i).text != "series":
+		case next.count(2) && next.near():
 			return seasonMark{found: true, several: n.moreSeasons(i + 2), number: next.value, start: i, end: i + 2}
+		case len(n.tokens) == 2 && n.numberAfter(i) > 0: // "Series Two"
+			return seasonMark{found: true, number: n.numberAfter(i), start: i, end: i + 2}
 		}
 	}
 	return seasonMark{}
 }
 
+// isDiscLetter reports whether token i is the D of "S1D2" or "S1_D2".
+func (n *name) isDiscLetter(i int) bool {
+	return n.at(i).text == "d" && n.at(i-2).is(seasonWord) && n.at(i+1).digits == 1 && n.at(i+1).glued()
+}
+
 // section finds "Part 2", "Cour 2", "2nd Cour", "Vol 2" or "Disc 2" between tokens i and
 // end, and returns its number and where it starts. The number is 0 if there is none.
 func (n *name) section(i, end int) (number, start int) {
-	if !n.has(sectionWord) {
+	if !n.has(sectionWord | seasonWord) {
 		return 0, 0
 	}
 	for ; i < end; i++ {
 		switch {
+		case n.isDiscLetter(i):
+			return n.at(i + 1).value, i
 		case !n.at(i).is(sectionWord):
 		case n.at(i-1).is(ordinalWord) && n.at(i-2).count(2):
 			return n.at(i - 2).value, i - 2

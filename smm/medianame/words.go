@@ -75,7 +75,7 @@ var vocabulary = [...]struct {
 		screener stv multi sub subs subbed dub dubbed dublado legendado subtitulado vf vo vos vose ita eng ger
 		fre fra esp rus jpn jap ukr kor chs cht big5 oar mux legenda nl pl fr lektor xxx imax upscaled ova oad hfr
 		hc cr ip atv hbo nflx pmtp crav roku bili funi hidive abema viu all4 my5 itv itvx rte cbc dscp mubi cz hun
-		fs vof mvo dvo avo lat`},
+		fs hr vof mvo dvo avo lat`},
 	{plain, `real internal limited complete festival retail custom hybrid dual audio dolby cam ts tc dc se
 		rip tv documentary docu doku anime uncensored subtitles subtitle fixed convert line widescreen fullscreen
 		extended uncut unrated remastered english stan nacional`},

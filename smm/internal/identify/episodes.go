@@ -139,7 +139,9 @@ func (r *Reader) placeEpisodes(result *Result) {
 		}
 	}
 	result.list = r.number(own, result.Work)
+	dropRepeatedTags(own)
 	numberParts(own)
+	doubtExtras(own)
 	var previous *Item
 	for _, it := range own {
 		e := it.Episode

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/folderkit/folderkit/smm/internal/scan"
 	"github.com/folderkit/folderkit/smm/internal/skip"
 )
 
@@ -145,7 +144,7 @@ func (r *Reader) number(items []*Item, w Work) episodeList {
 	if len(groups)+len(w.Given.Episodes)+len(w.Catalog) == 0 {
 		return episodeList{}
 	}
-	list := decide(r.tree, items, groups, w)
+	list := r.decide(items, groups, w)
 	otherOrder := false
 	if isInAnotherOrder(list.given, items, groups) {
 		w.Given.Episodes, otherOrder = nil, true
@@ -154,8 +153,9 @@ func (r *Reader) number(items []*Item, w Work) episodeList {
 		w.Catalog, otherOrder = nil, true
 	}
 	if otherOrder {
-		list = decide(r.tree, items, groups, w)
+		list = r.decide(items, groups, w)
 	}
+	r.checkDuplicates(items, groups, w)
 	for _, g := range groups {
 		if otherOrder && g.why.Remedy == skip.GiveSeasons {
 			g.why = skip.Contradiction.Because("the list of episodes has the files' titles at other numbers, so it cannot place this one; put the season and episode in its name")
@@ -174,8 +174,8 @@ func (r *Reader) number(items []*Item, w Work) episodeList {
 }
 
 // decide gives each group its reading, or the reason why it has none.
-func decide(tree *scan.Tree, items []*Item, groups []*group, w Work) episodeList {
-	n := numbering{tree: tree, known: statedSeasons(items)}
+func (r *Reader) decide(items []*Item, groups []*group, w Work) episodeList {
+	n := numbering{reader: r, work: w, known: statedSeasons(items)}
 	n.list = newEpisodeList(w, n.known)
 	for _, g := range groups {
 		g.reading = n.asHundreds(g)

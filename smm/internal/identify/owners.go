@@ -164,7 +164,7 @@ func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) b
 		return false
 	case slices.ContainsFunc(t.claims, func(c claim) bool { return c.year != 0 && !sameYear(c.year, w.Year) }):
 		return false
-	case slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) }):
+	case slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) || isPartOfStory(it.Episode) }):
 		return false
 	case w.Type == fact.Movie && mayBeTranslation(t.claims[0], w.Title, w.Year) && !r.folder.Release:
 		return true
@@ -176,6 +176,12 @@ func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) b
 // One that only adds words, such as "Vol II", is another film.
 func mayBeTranslation(c claim, title string, year int) bool {
 	return c.year != 0 && c.year == year && !hasWord(c.title, sideWords) && wordsAfter(c.title, title) == nil
+}
+
+// isPartOfStory reports whether a name is like "Season 3/Low Water - Part 2". Its title
+// is then more likely a story's than the show's, and its number is not the season's.
+func isPartOfStory(e *medianame.Episode) bool {
+	return e.Bare.HasSeason && hasWord(e.Bare.Pattern, []string{"part", "pt"})
 }
 
 // replacedTitles returns a test for the titles that a caller wants replaced even in right names.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/folderkit/folderkit/smm/internal/scan"
 	"github.com/folderkit/folderkit/smm/internal/skip"
 )
 
@@ -19,7 +18,8 @@ const (
 
 // A numbering is what is known while one folder's groups are read.
 type numbering struct {
-	tree        *scan.Tree
+	reader      *Reader
+	work        Work
 	list        episodeList
 	known       seasons
 	firstSeason *group
@@ -174,6 +174,9 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 	if g.couldBeCodes() && !isNext && (startsHundred || !g.isFansubStyle()) {
 		return n.readPossibleCodes(g)
 	}
+	if name := n.unexplainedFolder(g); name != "" && !isNext {
+		return nil, g.adviseSeasonFolder(skip.NoSeason.Because("its folder %q may stand for a later season or a side story", name))
+	}
 	season, episode, _ := n.byList(max(g.lowest(), 1))
 	isListed := n.fitsList(g)
 	isTaken := isListed && n.known[season] != nil && n.known[season].has[episode]
@@ -256,7 +259,7 @@ func (n *numbering) isNext(g *group, latest int) bool {
 	}
 	// After a longer pause it may as well be a new season's.
 	first := slices.MinFunc(g.videos, func(a, b *Item) int { return a.Episode.Bare.Numbers[0] - b.Episode.Bare.Numbers[0] })
-	return g.section > 1 || n.tree.ModTime(first.Path()).Sub(n.tree.ModTime(last.lastVideo.Path())).Abs() < longestPause
+	return g.section > 1 || n.reader.tree.ModTime(first.Path()).Sub(n.reader.tree.ModTime(last.lastVideo.Path())).Abs() < longestPause
 }
 
 // isMiniseries reports whether the names are numbered as those of a show of one season

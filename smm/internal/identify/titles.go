@@ -198,7 +198,7 @@ func isLower(title string) bool { return !strings.ContainsFunc(title, unicode.Is
 // sortsFiles reports whether a subfolder's name is one by which people sort any show's files.
 func sortsFiles(name string) bool {
 	return IsHeap(name) || slices.Contains([]string{
-		"watched", "unwatched", "seen", "old", "episodes", "main", "4k", "uhd", "hd", "sd", "dub", "dubbed", "sub", "subbed", "english", "japanese",
+		"watched", "unwatched", "seen", "old", "episodes", "main", "completeseries", "batch", "bd", "4k", "uhd", "hd", "sd", "dub", "dubbed", "sub", "subbed", "english", "japanese",
 	}, medianame.Key(name))
 }
 
