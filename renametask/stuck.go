@@ -39,7 +39,7 @@ func (r *run) misplaced(m Move, found bool, where string) (misplacedFile, error)
 }
 
 func (r *run) findMoved(i int) (misplacedFile, error) {
-	const mend = "; free its old name, make its folder writable, and close any program that has it open"
+	const mend = "; free its old name, see that its folder is writable and its disk has room, and close any program that has it open"
 	m, quote := r.move(i), r.task.base().quote
 	if m.Via != "" {
 		switch _, parked, err := r.statFile(m, m.Via); {
