@@ -60,6 +60,9 @@ func file(ctx context.Context, c *console, args []string) error {
 	var plan *renametask.FilingPlan
 	var task renametask.Task
 	if *apply {
+		if err := h.recover(ctx, append([]string{opts.TV, opts.Movies}, from...)); err != nil {
+			return err
+		}
 		plan, task, err = svc.FileNow(ctx, from, opts)
 	} else {
 		plan, err = svc.PlanFiling(ctx, from, opts)

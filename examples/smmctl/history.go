@@ -86,8 +86,8 @@ func (h *history) serviceFor(ctx context.Context, id string) (*renametask.Servic
 }
 
 // recover puts back what a killed process left half done in some folders, or with none
-// anywhere, so that what is printed is true of the disk. A task that it cannot reach is
-// printed as under way. Tasks go side by side, since one's disk may hang.
+// anywhere. Each task gets its own library, since one that files downloads reaches further
+// than the next command's. Tasks go side by side, since one's disk may hang.
 func (h *history) recover(ctx context.Context, folders []string) error {
 	underway, err := h.Tasks(ctx, renametask.Query{Underway: true}, "", 0)
 	var wg sync.WaitGroup

@@ -35,6 +35,9 @@ func tasks(ctx context.Context, c *console, args []string) error {
 		return err
 	}
 	defer h.close()
+	if len(q.Within) > 0 {
+		_, _ = h.service(q.Within...) // which respells their history, if they are still there
+	}
 	if err := h.recover(ctx, q.Within); err != nil {
 		return err
 	}

@@ -53,6 +53,11 @@ func tidy(ctx context.Context, c *console, args []string) error {
 	if err != nil {
 		return err
 	}
+	if *apply {
+		if err := h.recover(ctx, dirs); err != nil {
+			return err
+		}
+	}
 	opts.Recover = *apply
 	plan, err := svc.PlanTidy(ctx, dirs, opts)
 	if err != nil {

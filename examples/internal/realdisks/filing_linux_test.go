@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -203,4 +204,25 @@ func TestCopyToAMountThatUploadsLater(t *testing.T) {
 	})
 	f.ok("undo", "-sole-writer", id)
 	holds(t, behind, f.before)
+}
+
+// Neither command's own library holds the downloads of the run that was killed.
+func TestKilledFilingBlocksNoLaterCommand(t *testing.T) {
+	t.Parallel()
+	for _, next := range []string{"tidy", "file"} {
+		f := newFiling(t, newDir(t), newDir(t), strings.Repeat("video", 4<<20))
+		j := stopAt(t, filepath.Join(f.tv, "Harbour/Season 01"), unix.IN_CREATE, func() *job { return f.start("file", f.applying("copy")...) })
+		j.signal(syscall.SIGKILL)
+		j.wait()
+
+		elsewhere, args := filepath.Join(f.tv, "Harbour"), []string{}
+		if next == "file" {
+			elsewhere, args = filepath.Join(newDir(t), "downloads"), []string{"-settle", "0", "-tv", f.tv}
+		}
+		must(t, tree{"Harbour.S01E03.720p.mkv": "3"}.Write(elsewhere))
+		f.apply(next, append(args, elsewhere)...)
+		if got := read(t, f.tv); got["Harbour/Season 01/Harbour - S01E03.mkv"] != "3" {
+			t.Errorf("after %s the library has %q", next, slices.Sorted(maps.Keys(got)))
+		}
+	}
 }

@@ -52,6 +52,9 @@ func TestHistoryStoredInAnotherCaseOpensWhole(t *testing.T) {
 		t.Parallel()
 		u, disk := newUser(t), exFAT(t)
 		h := storedAsTyped(u, disk)
+		if got := u.ok("tasks", disk+"/TV/New"); !strings.Contains(got, h.files) {
+			t.Errorf("the tasks are listed as:\n%s", got)
+		}
 		u.ok("apply", h.open)
 		u.ok("apply", h.killed)
 		u.ok("undo", h.files, h.folder)
