@@ -46,7 +46,14 @@ func newBench(t *testing.T, p programs) bench {
 	return bench{ctx: t.Context(), programs: p, rounds: 1, dir: dir, report: &report{}}
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the programs and runs every job")
+	}
+}
+
 func TestEveryJobRuns(t *testing.T) {
+	skipIfShort(t)
 	o := small(t, "")
 	var out strings.Builder
 	if err := run(t.Context(), o, &out, io.Discard); err != nil {
@@ -70,6 +77,7 @@ func TestEveryJobRuns(t *testing.T) {
 }
 
 func TestIdleProgramsAreCaught(t *testing.T) {
+	skipIfShort(t)
 	ours, err := buildPrograms(t.Context(), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
