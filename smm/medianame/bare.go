@@ -122,6 +122,7 @@ func afterDash(n *name, c clues) match {
 		case t.padded(), ends && t.digits > 1:
 			return m
 		case best.found():
+		case t.digits == 1 && n.earlierPadded(i, c): // "Tide 04 - Ebb - 2"
 		case ends: // "Tide - 7"
 			best = m
 		case t.digits == 1, n.laterPadded(i, c): // "Tide - 3 Boats", "Tide - 100 Boats 07"
@@ -142,6 +143,15 @@ func (n *name) isBatch(i int, c clues) bool {
 func (n *name) laterPadded(i int, c clues) bool {
 	for i++; i < len(n.tokens) && !n.at(i).is(tag); i++ {
 		if n.at(i).padded() && n.bare(i, c) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *name) earlierPadded(i int, c clues) bool {
+	for i -= 2; i > n.first; i-- {
+		if n.at(i).padded() && n.at(i).value > 0 && n.bare(i, c) {
 			return true
 		}
 	}

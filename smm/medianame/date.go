@@ -17,6 +17,17 @@ func airDate(n *name, _ clues) match {
 	return unsure
 }
 
+// dateAlone is airDate, unless the date only follows the number, as in "Tide - 04 (2020-01-31)".
+func dateAlone(n *name, c clues) match {
+	m := airDate(n, c)
+	i := m.start - 1
+	startsField := n.at(i).dashed() || i == n.first
+	if m.date != "" && startsField && n.at(i).padded() && n.bare(i, c) && !n.at(m.start).near() {
+		return match{}
+	}
+	return m
+}
+
 func (n *name) dateAt(i int) match {
 	switch t := n.at(i); {
 	case t.is(monthWord):

@@ -124,6 +124,7 @@ func (n *name) nextNumber(i, season int) nextNumber {
 		next.marked, next.otherSeason, i = true, t.value != season, crossed
 	case n.marksAnother(i, season):
 		next.marked, i = true, i+1
+	case t.digits > 2 && t.value == n.at(i-1).value+1 && season == noSeason: // "Tide - 104 - 105"
 	case t.dashed(): // "S02E03 - 04"
 		return nextNumber{}
 	}

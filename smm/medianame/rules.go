@@ -11,7 +11,7 @@ var episodeRules = []rule{
 	cross,          // 1x02
 	chapterCode,    // Cap.102
 	episodeByWord,  // Episode 2, E02, #02, 第2集, 2. Bölüm
-	airDate,        // 2020-01-31, 31 Jan 2020
+	dateAlone,      // 2020-01-31, 31 Jan 2020
 	countOf,        // 2 of 6
 	pair,           // 1.02, 1-02 - Title
 	leadingNumber,  // 02 - Title
