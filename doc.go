@@ -1,4 +1,4 @@
-// Package folderkit lets an AI assistant list and rename a person's media files
+// Package folderkit lets an AI assistant list, rename and file a person's media
 // without ever losing one, and list their mail folders. This package only finds
 // the folder for their history; open the one that fits the job:
 //

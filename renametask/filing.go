@@ -74,7 +74,10 @@ func (s *Service) FileNow(ctx context.Context, from []string, opts FilingOptions
 			t, err = s.File(ctx, plan)
 		}
 		_, isConflict := errors.AsType[*ConflictError](err)
-		if !isConflict || plan == nil || tries == maxFilingTries || slices.Equal(refused, plan.Renames()) {
+		if !isConflict || plan == nil || tries == maxFilingTries {
+			return plan, t, err
+		}
+		if slices.Equal(refused, plan.Renames()) { // no other run was the cause
 			return plan, t, err
 		}
 		refused = plan.Renames()

@@ -3,7 +3,6 @@ package smm
 import (
 	"context"
 	"errors"
-	"time"
 )
 
 // ErrShowNotFound is a [Catalog]'s answer for IDs that it does not know.
@@ -29,7 +28,8 @@ type Catalog interface {
 	Aliases(ctx context.Context, show CatalogShow) ([]string, error)
 
 	// Episodes returns its numbered episodes, announced ones too, in any order.
-	Episodes(ctx context.Context, show CatalogShow) ([]CatalogEpisode, error)
+	// A season may be a year, and a date is that of the first airing, where it aired.
+	Episodes(ctx context.Context, show CatalogShow) ([]Episode, error)
 }
 
 // A CatalogShow is one show in a [Catalog].
@@ -41,22 +41,8 @@ type CatalogShow struct {
 	Ended   bool
 }
 
-// A CatalogEpisode is one episode in a [Catalog].
-type CatalogEpisode struct {
-	Season  int // may be a year
-	Episode int
-	Title   string
-	Date    string    // of its first airing, where it aired, as YYYY-MM-DD; "" if unknown
-	AirTime time.Time // zero if unknown
-}
-
-// Aired reports whether the episode is known to have aired by now.
-func (e CatalogEpisode) Aired(now time.Time) bool {
-	if !e.AirTime.IsZero() {
-		return e.AirTime.Before(now)
-	}
-	return e.Date != "" && e.Date < now.Format(time.DateOnly)
-}
+// CatalogEpisode is [Episode].
+type CatalogEpisode = Episode
 
 // A CatalogCache keeps a catalogue's answers between runs. Package sqlitestore's
 // store is one. It must be safe for concurrent use.

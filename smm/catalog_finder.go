@@ -57,10 +57,10 @@ type ShowQuery struct {
 
 // A ShowLookup is a catalogue's answer about one show.
 type ShowLookup struct {
-	Show       *CatalogShow     // nil unless the match is certain
-	Episodes   []CatalogEpisode // Show's, in order; a placeholder such as "TBA" is no Title
-	Candidates []CatalogShow    // the shows that may be meant, if Show is nil
-	Credit     string           // to be shown with any of those
+	Show       *CatalogShow  // nil unless the match is certain
+	Episodes   []Episode     // Show's, in order; a placeholder such as "TBA" is no Title
+	Candidates []CatalogShow // the shows that may be meant, if Show is nil
+	Credit     string        // to be shown with any of those
 
 	// Err says why the catalogue did not answer. The rest may still hold an older answer.
 	Err error
@@ -127,7 +127,7 @@ func (f *ShowFinder) noteFailure(err error, weight int) {
 
 // episodes returns a show's list. A cached one is fetched again for a file that it
 // lacks, unless it lacked that file when it was fetched, too.
-func (l *lookup) episodes(show CatalogShow, files []MediaFile) []CatalogEpisode {
+func (l *lookup) episodes(show CatalogShow, files []MediaFile) []Episode {
 	key := l.key("episodes", fmt.Sprint(show.IDs))
 	list, _ := load[cachedList](l, key)
 	isNew := func(file string) bool {
@@ -137,7 +137,7 @@ func (l *lookup) episodes(show CatalogShow, files []MediaFile) []CatalogEpisode 
 	if list.isFresh() && !slices.ContainsFunc(unlisted(list.Value.Episodes, files), isNew) {
 		return list.Value.Episodes
 	}
-	var episodes []CatalogEpisode
+	var episodes []Episode
 	if !l.request(func(ctx context.Context) (err error) {
 		episodes, err = l.catalog.Episodes(ctx, show)
 		return err
@@ -152,12 +152,12 @@ func (l *lookup) episodes(show CatalogShow, files []MediaFile) []CatalogEpisode 
 }
 
 type cachedList struct {
-	Episodes []CatalogEpisode
+	Episodes []Episode
 	Unlisted []string // sorted; the files for which it has been fetched in vain
 }
 
 // unlisted describes the files' episodes for which the list has no title.
-func unlisted(list []CatalogEpisode, files []MediaFile) (lacked []string) {
+func unlisted(list []Episode, files []MediaFile) (lacked []string) {
 	type number struct{ season, episode int }
 	numbers, dates := make(map[number]bool, 2*len(list)), map[string]bool{}
 	for i, e := range list {

@@ -47,7 +47,7 @@ func (l *lookup) withIDs(q ShowQuery) (shows []CatalogShow, answered bool) {
 	// A folder is often named after its match, with an ID that the search gave.
 	searched, _ := load[[]CatalogShow](l, l.searchKey(newWanted(q, q.Title).title))
 	for _, show := range searched.Value {
-		if same, differ := compareIDs(show.IDs, q.IDs); same && !differ && searched.isFresh() {
+		if searched.isFresh() && shareID(show.IDs, q.IDs) && !show.IDs.Contradicts(q.IDs) {
 			return []CatalogShow{show}, true
 		}
 	}
@@ -126,8 +126,7 @@ func (w wanted) hasTitle(show CatalogShow) bool {
 
 // mayBe reports whether nothing that is known of both tells them apart.
 func (w wanted) mayBe(show CatalogShow) bool {
-	_, otherID := compareIDs(show.IDs, w.ids)
-	return !otherID && !contradicts(show.Year, w.year) && !contradicts(show.Country, w.country)
+	return !show.IDs.Contradicts(w.ids) && !contradicts(show.Year, w.year) && !contradicts(show.Country, w.country)
 }
 
 // isConfirmedBy reports whether the show has the year and country that were asked
@@ -139,15 +138,6 @@ func (w wanted) isConfirmedBy(show CatalogShow) bool {
 func contradicts[T comparable](a, b T) bool {
 	var unknown T
 	return a != unknown && b != unknown && a != b
-}
-
-// compareIDs reports whether some database has one ID for both, and whether one has two.
-func compareIDs(a, b IDs) (same, differ bool) {
-	for _, pair := range [][2]string{{a.TVMaze, b.TVMaze}, {a.TVDB, b.TVDB}, {a.IMDB, b.IMDB}, {a.TMDB, b.TMDB}} {
-		same = same || pair[0] != "" && pair[0] == pair[1]
-		differ = differ || contradicts(pair[0], pair[1])
-	}
-	return same, differ
 }
 
 func filter(shows []CatalogShow, keep func(CatalogShow) bool) []CatalogShow {

@@ -21,7 +21,7 @@ func namesakeCatalog() *smmtest.Catalog {
 	show := func(id, title string, year int, country string, aliases ...string) smmtest.Show {
 		return smmtest.Show{
 			CatalogShow: smm.CatalogShow{Title: title, Year: year, Country: country, IDs: smm.IDs{TVMaze: id, TVDB: id + "00"}},
-			Aliases:     aliases, Episodes: []smm.CatalogEpisode{{Season: 1, Episode: 1, Title: "Pilot of " + id}},
+			Aliases:     aliases, Episodes: []smm.Episode{{Season: 1, Episode: 1, Title: "Pilot of " + id}},
 		}
 	}
 	return &smmtest.Catalog{Shows: []smmtest.Show{
@@ -144,13 +144,13 @@ func TestFailingCatalogIsLeftAloneForAWhile(t *testing.T) {
 	})
 }
 
-func listOf(t *testing.T, episodes ...smm.CatalogEpisode) []smm.CatalogEpisode {
+func listOf(t *testing.T, episodes ...smm.Episode) []smm.Episode {
 	catalog := &smmtest.Catalog{Shows: []smmtest.Show{{CatalogShow: smm.CatalogShow{Title: "Gale", IDs: smm.IDs{TVMaze: "1"}}, Episodes: episodes}}}
 	return smm.NewShowFinder(catalog, nil).Find(t.Context(), smm.ShowQuery{Title: "Gale"}).Episodes
 }
 
 func TestCatalogsListIsChecked(t *testing.T) {
-	type e = smm.CatalogEpisode
+	type e = smm.Episode
 	got := listOf(t,
 		e{Season: 2, Episode: 1, Title: "TBA", Date: "soon"}, e{Season: 1, Episode: 2, Title: "Episode 105"}, e{Season: 1, Episode: 1, Title: " Low\n\x1bTide\u202e "},
 		e{Season: 0, Episode: 1, Title: "A special"}, e{Season: 1, Episode: -1}, e{Season: 1, Episode: 3, Title: "Episode 3: Fog"},
@@ -166,23 +166,11 @@ func FuzzCatalogsTitleIsPlainText(f *testing.F) {
 		f.Add(title)
 	}
 	f.Fuzz(func(t *testing.T, title string) {
-		got := listOf(t, smm.CatalogEpisode{Season: 1, Episode: 1, Title: title})[0].Title
+		got := listOf(t, smm.Episode{Season: 1, Episode: 1, Title: title})[0].Title
 		if !utf8.ValidString(got) || strings.ContainsFunc(got, unicode.IsControl) || utf8.RuneCountInString(got) > 255 {
 			t.Errorf("%q became %q", title, got)
 		}
 	})
-}
-
-func TestEpisodeHasAiredOnlyIfThatIsKnown(t *testing.T) {
-	now := time.Date(2020, 1, 31, 12, 0, 0, 0, time.UTC)
-	for e, want := range map[smm.CatalogEpisode]bool{
-		{}: false, {Date: "2020-01-30"}: true, {Date: "2020-01-31"}: false,
-		{Date: "2020-01-30", AirTime: now.Add(time.Hour)}: false, {Date: "2020-01-31", AirTime: now.Add(-time.Hour)}: true,
-	} {
-		if e.Aired(now) != want {
-			t.Errorf("%+v: want %v", e, want)
-		}
-	}
 }
 
 func ExampleShowFinder() {

@@ -1,11 +1,9 @@
 package smm
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/folderkit/folderkit/smm/internal/fact"
@@ -40,21 +38,18 @@ func checkedShows(shows []CatalogShow) (checked []CatalogShow) {
 
 // checkedEpisodes sorts a list, and leaves out specials, whose numbers no two
 // catalogues agree on.
-func checkedEpisodes(episodes []CatalogEpisode) (checked []CatalogEpisode) {
+func checkedEpisodes(episodes []Episode) (checked []Episode) {
 	for _, e := range episodes[:min(len(episodes), maxEpisodes)] {
 		e.Title = plainText(e.Title)
 		if placeholder.MatchString(e.Title) {
 			e.Title = ""
 		}
-		if _, err := time.Parse(time.DateOnly, e.Date); err != nil {
+		if !isDate(e.Date) {
 			e.Date = ""
 		}
 		if e.Season > 0 && e.Episode > 0 && fact.IsEpisode(e.Season, e.Episode) {
 			checked = append(checked, e)
 		}
-	}
-	byNumber := func(a, b CatalogEpisode) int {
-		return cmp.Or(cmp.Compare(a.Season, b.Season), cmp.Compare(a.Episode, b.Episode))
 	}
 	slices.SortStableFunc(checked, byNumber)
 	// A number with two titles has none that is certain.
@@ -63,7 +58,7 @@ func checkedEpisodes(episodes []CatalogEpisode) (checked []CatalogEpisode) {
 			checked[i-1].Title = ""
 		}
 	}
-	return slices.CompactFunc(checked, func(a, b CatalogEpisode) bool { return byNumber(a, b) == 0 })
+	return slices.CompactFunc(checked, func(a, b Episode) bool { return byNumber(a, b) == 0 })
 }
 
 // plainText returns text on one line, with nothing that steers a terminal.

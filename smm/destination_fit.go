@@ -52,7 +52,8 @@ func (d *destinations) choose(w workName, among []*destination) (fits, doubtful 
 // fits a download of 2021 only until its file turns out to be the film of 1984.
 func (d *destinations) fitOf(w workName, dest *destination) fit {
 	f := d.fitAsKnown(w, dest)
-	mayBeAnother := f >= titleFit && f != idFit && (w.year != 0 && dest.year == 0 || w.ids != IDs{})
+	downloadSaysMore := w.year != 0 && dest.year == 0 || w.ids != IDs{}
+	mayBeAnother := f >= titleFit && f != idFit && downloadSaysMore
 	mayGoByIt := f < titleFit && dest.glimpsed != "" && medianame.SameTitle(w.title, dest.glimpsed)
 	if !mayBeAnother && !mayGoByIt {
 		return f
@@ -65,9 +66,9 @@ func (d *destinations) fitAsKnown(w workName, dest *destination) fit {
 	sameYear := w.year != 0 && w.year == dest.year
 	isAlias := func(alias string) bool { return alias != "" && medianame.SameTitle(w.title, alias) }
 	switch {
-	case dest.groups:
+	case dest.groups, w.ids.Contradicts(dest.ids):
 		return noFit
-	case dest.edition != "" && medianame.Key(dest.edition) != medianame.Key(w.edition), w.ids.Contradicts(dest.ids):
+	case dest.edition != "" && medianame.Key(dest.edition) != medianame.Key(w.edition):
 		return noFit
 	case shareID(w.ids, dest.ids):
 		return idFit
@@ -120,6 +121,7 @@ func (d *destinations) titleFit(named, title string) fit {
 	return noFit
 }
 
+// shareID reports whether some database has one ID for both.
 func shareID(a, b IDs) bool {
 	same := func(x, y string) bool { return x != "" && x == y }
 	return same(a.TMDB, b.TMDB) || same(a.TVDB, b.TVDB) || same(a.IMDB, b.IMDB) || same(a.TVMaze, b.TVMaze)

@@ -46,16 +46,23 @@ func (p Planner) newJob(ctx context.Context, naming Naming, exclude []string) (*
 
 func (j *job) newView() *disk.View { return disk.NewView(j.ctx, j.Library.fs) }
 
-// eachFolder calls do for 0 to n-1 side by side, which hides a NAS's round trips and
-// uses every processor. It starts no more calls once the job is cancelled.
+// eachFolder is sideBySide, and counts each call as a folder's progress.
 func (j *job) eachFolder(n int, do func(i int)) {
 	j.advance(0, n)
+	j.sideBySide(n, func(i int) {
+		do(i)
+		j.advance(1, 0)
+	})
+}
+
+// sideBySide calls do for 0 to n-1, which hides a NAS's round trips and uses every
+// processor. It starts no more calls once the job is cancelled.
+func (j *job) sideBySide(n int, do func(i int)) {
 	var g errgroup.Group
 	g.SetLimit(disk.Overlap)
 	for i := 0; i < n && j.ctx.Err() == nil; i++ {
 		g.Go(func() error {
 			do(i)
-			j.advance(1, 0)
 			return nil
 		})
 	}
@@ -98,7 +105,8 @@ func (j *job) recognizedIn(dir string) ([]MediaFolder, error) {
 // lookUp adds the catalogue's answer to a show's metadata. The incoming files are those
 // that are about to join the show.
 func (j *job) lookUp(f *mediaFolder, m Metadata, incoming []MediaFile) (Metadata, ShowLookup) {
-	if j.Finder == nil || m.Type != TVShow || identify.IsHeap(m.Title) && m.Given.Title == "" {
+	hasTitle := func() bool { return m.Given.Title != "" || !identify.IsHeap(m.Title) } // "Downloads" is none
+	if j.Finder == nil || m.Type != TVShow || !hasTitle() {
 		return m, ShowLookup{Credit: m.Catalog.Credit}
 	}
 	found := j.Finder.Find(j.ctx, ShowQuery{
@@ -107,9 +115,6 @@ func (j *job) lookUp(f *mediaFolder, m Metadata, incoming []MediaFile) (Metadata
 	if found.Show == nil || found.Err != nil && len(found.Episodes) == 0 {
 		return m, found
 	}
-	answer := CatalogAnswer{Year: found.Show.Year, IDs: found.Show.IDs, Credit: found.Credit}
-	answer.Episodes = mapped(found.Episodes, func(e CatalogEpisode) Episode {
-		return Episode{Season: e.Season, Episode: e.Episode, Title: e.Title, Date: e.Date}
-	})
+	answer := CatalogAnswer{Year: found.Show.Year, IDs: found.Show.IDs, Episodes: found.Episodes, Credit: found.Credit}
 	return f.withCatalog(m, answer), found
 }

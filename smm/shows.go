@@ -76,7 +76,8 @@ func (t tidying) planLibrary(view *disk.View, library Metadata, r request) (Fold
 	t.eachFolder(len(names), func(i int) {
 		show := request{dir: disk.Join(r.dir, names[i]), top: r.top, hints: Hints{Reset: r.hints.Reset}, renameFolder: r.renameFolder}
 		show.earlier = inheriting(library)
-		if _, known := slices.BinarySearchFunc(recognized, show.dir, func(f MediaFolder, dir string) int { return strings.Compare(f.Path, dir) }); known {
+		_, known := slices.BinarySearchFunc(recognized, show.dir, func(f MediaFolder, dir string) int { return strings.Compare(f.Path, dir) })
+		if known {
 			show.earlier, shows[i].Err = t.stored(show.dir)
 		}
 		if shows[i].Err == nil {

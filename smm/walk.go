@@ -146,7 +146,8 @@ func (w *walker) fetch(n *node) {
 }
 
 func (w *walker) wanted() bool {
-	return len(w.queue) > 0 && !w.stopped && (w.opts.Limit == 0 || w.ahead < w.opts.Limit) && w.ctx.Err() == nil
+	pageIsFetched := w.opts.Limit > 0 && w.ahead >= w.opts.Limit
+	return len(w.queue) > 0 && !pageIsFetched && !w.stopped && w.ctx.Err() == nil
 }
 
 // hire starts readers while there is work for them. It is called with w.mu held.
@@ -242,11 +243,14 @@ func (w *walker) items(n *node, items []item) []item {
 		}
 		items = slices.Grow(items, min(len(entries), batch))
 		for _, e := range entries {
-			if it, ok := w.item(n, i, e); ok && (ceiling == "" || it.key < ceiling) {
-				if items = append(items, it); len(items) >= batch {
-					items, ceiling = w.firstPage(items)
-					batch = max(batch, 2*len(items))
-				}
+			it, ok := w.item(n, i, e)
+			if !ok || ceiling != "" && it.key >= ceiling {
+				continue
+			}
+			items = append(items, it)
+			if len(items) >= batch {
+				items, ceiling = w.firstPage(items)
+				batch = max(batch, 2*len(items))
 			}
 		}
 	}
@@ -263,7 +267,8 @@ func (w *walker) firstPage(items []item) ([]item, string) {
 		if it.folder {
 			continue
 		}
-		if files++; w.opts.Limit > 0 && files > w.opts.Limit && it.key != items[i-1].key {
+		files++
+		if w.opts.Limit > 0 && files > w.opts.Limit && it.key != items[i-1].key {
 			return items[:i+1], it.key
 		}
 	}

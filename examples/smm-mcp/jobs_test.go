@@ -204,7 +204,7 @@ func TestFilingNamesTheWayOn(t *testing.T) {
 func catalogShow(id int, title string, year, episodes int) smmtest.Show {
 	show := smmtest.Show{CatalogShow: smm.CatalogShow{Title: title, Year: year, Country: "GB", Ended: true, IDs: smm.IDs{TVMaze: fmt.Sprint(id)}}}
 	for i := range episodes {
-		show.Episodes = append(show.Episodes, smm.CatalogEpisode{Season: i/100 + 1, Episode: i%100 + 1, Title: fmt.Sprint("Night ", i+1), Date: "2019-05-01"})
+		show.Episodes = append(show.Episodes, smm.Episode{Season: i/100 + 1, Episode: i%100 + 1, Title: fmt.Sprint("Night ", i+1), Date: "2019-05-01"})
 	}
 	return show
 }

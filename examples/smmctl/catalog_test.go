@@ -16,7 +16,7 @@ import (
 func listed(id int, title string, year int, country string) smmtest.Show {
 	show := smmtest.Show{CatalogShow: smm.CatalogShow{Title: title, Year: year, Country: country, IDs: smm.IDs{TVMaze: fmt.Sprint(id)}}}
 	for i, title := range []string{"Pilot", "Fog", "Rain", "Gale", "Calm", "Thaw"} {
-		show.Episodes = append(show.Episodes, smm.CatalogEpisode{Season: i/3 + 1, Episode: i%3 + 1, Title: title + " " + country, Date: fmt.Sprintf("%d-01-0%d", year, i+1)})
+		show.Episodes = append(show.Episodes, smm.Episode{Season: i/3 + 1, Episode: i%3 + 1, Title: title + " " + country, Date: fmt.Sprintf("%d-01-0%d", year, i+1)})
 	}
 	show.Episodes[5].Date = "2999-01-01"
 	return show

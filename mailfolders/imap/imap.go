@@ -101,7 +101,10 @@ func splitServer(server string, security Security) (host, port string, err error
 		}
 		host, port, err = net.SplitHostPort(server + ":" + port)
 	}
-	if n, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil || n == 0 || host == "" || strings.ContainsAny(host, "/@ ") {
+	number, portErr := strconv.ParseUint(port, 10, 16)
+	isPort := portErr == nil && number != 0
+	isHost := host != "" && !strings.ContainsAny(host, "/@ ")
+	if err != nil || !isHost || !isPort {
 		// The value is not repeated: a URL may hold the password.
 		return "", "", errors.New(`the server must be a host and a port, such as "imap.example.com:993"`)
 	}

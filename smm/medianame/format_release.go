@@ -152,7 +152,10 @@ func (r *Release) readBrackets(stem string) {
 	if !strings.Contains(stem, "[") {
 		return
 	}
-	if m := releaseShapes().customFormats.FindStringSubmatch(stem); m != nil && m[1] != "3D" && m[1] != r.Group && !releaseShapes().notGroup.MatchString(m[1]) {
+	switch m := releaseShapes().customFormats.FindStringSubmatch(stem); {
+	case m == nil:
+	case m[1] == "3D", m[1] == r.Group: // these have tokens of their own
+	case !releaseShapes().notGroup.MatchString(m[1]):
 		r.customFormats = m[1]
 	}
 	lists := slices.DeleteFunc(releaseShapes().languages.FindAllString(stem, -1), func(list string) bool {
@@ -177,7 +180,11 @@ func releaseGroup(stem string, tags []releaseTag) string {
 		if isReleaseGroup(group) && !strings.ContainsAny(group, " ]") {
 			return group
 		}
-		if m := releaseShapes().trailing.FindStringSubmatch(after); m != nil && len(m[1]) > 2 && isReleaseGroup(m[1]) && !strings.HasPrefix(stem, "[") {
+		switch m := releaseShapes().trailing.FindStringSubmatch(after); {
+		case m == nil:
+		case len(m[1]) <= 2: // "[EN]"
+		case strings.HasPrefix(stem, "["): // the group stands first
+		case isReleaseGroup(m[1]):
 			return m[1]
 		}
 	}

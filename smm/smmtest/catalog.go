@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -20,7 +19,7 @@ import (
 type Show struct {
 	smm.CatalogShow
 	Aliases  []string
-	Episodes []smm.CatalogEpisode
+	Episodes []smm.Episode
 }
 
 // Catalog is an [smm.Catalog] in memory. Set its fields only while it is not in use.
@@ -76,7 +75,7 @@ func (c *Catalog) Aliases(ctx context.Context, show smm.CatalogShow) ([]string, 
 }
 
 // Episodes implements [smm.Catalog].
-func (c *Catalog) Episodes(ctx context.Context, show smm.CatalogShow) ([]smm.CatalogEpisode, error) {
+func (c *Catalog) Episodes(ctx context.Context, show smm.CatalogShow) ([]smm.Episode, error) {
 	s, err := c.find(ctx, show.IDs)
 	return slices.Clone(s.Episodes), err
 }
@@ -100,8 +99,8 @@ func TestCatalog(t *testing.T, open func(t *testing.T, shows []Show) smm.Catalog
 		{
 			CatalogShow: smm.CatalogShow{Title: "Harbour Lights", Year: 2019, Country: "GB", IDs: smm.IDs{TVMaze: "11", TVDB: "12", IMDB: "tt0000013"}, Ended: true},
 			Aliases:     []string{"Luces del Puerto"},
-			Episodes: []smm.CatalogEpisode{
-				{Season: 1, Episode: 1, Title: "Low Tide", Date: "2019-03-04", AirTime: time.Date(2019, 3, 4, 21, 0, 0, 0, time.UTC)},
+			Episodes: []smm.Episode{
+				{Season: 1, Episode: 1, Title: "Low Tide", Date: "2019-03-04"},
 				{Season: 2020, Episode: 2, Title: `Fog & "Ébène" <港湾>`},
 			},
 		},
@@ -147,7 +146,7 @@ func checkShow(t *testing.T, catalog smm.Catalog, found smm.CatalogShow, want Sh
 		t.Errorf("asking about %+v: Show gave %+v; errors: %v", found, again, err)
 	}
 	found.IDs = found.IDs.Or(want.IDs)
-	inOrder := cmpopts.SortSlices(func(a, b smm.CatalogEpisode) bool { return a.Episode < b.Episode })
+	inOrder := cmpopts.SortSlices(func(a, b smm.Episode) bool { return a.Episode < b.Episode })
 	if diff := cmp.Diff(want, Show{found, aliases, episodes}, inOrder, cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", want.Title, diff)
 	}

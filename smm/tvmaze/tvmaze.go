@@ -6,6 +6,7 @@
 package tvmaze
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,10 +30,7 @@ var _ smm.Catalog = (*Catalog)(nil)
 
 // New returns the catalogue at an address, or at TVmaze's own if that is "".
 func New(address string) (*Catalog, error) {
-	if address == "" {
-		address = serviceURL
-	}
-	base, err := url.Parse(address)
+	base, err := url.Parse(cmp.Or(address, serviceURL))
 	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" {
 		// The address is left out, since it may hold a proxy's password.
 		return nil, fmt.Errorf("%w: TVmaze's address must look like %s", smm.ErrInvalidInput, serviceURL)
@@ -84,12 +82,12 @@ func (c *Catalog) Aliases(ctx context.Context, of smm.CatalogShow) ([]string, er
 }
 
 // Episodes implements [smm.Catalog].
-func (c *Catalog) Episodes(ctx context.Context, of smm.CatalogShow) ([]smm.CatalogEpisode, error) {
+func (c *Catalog) Episodes(ctx context.Context, of smm.CatalogShow) ([]smm.Episode, error) {
 	all, err := getOfShow[[]episode](ctx, c, of.IDs, "episodes")
-	var episodes []smm.CatalogEpisode
+	var episodes []smm.Episode
 	for _, e := range all {
 		if e.Number != 0 { // a special's is null
-			episodes = append(episodes, e.convert())
+			episodes = append(episodes, smm.Episode{Season: e.Season, Episode: e.Number, Title: e.Name, Date: e.Airdate})
 		}
 	}
 	return episodes, err
@@ -119,18 +117,15 @@ type (
 	}
 	channel struct{ Country struct{ Code string } }
 	episode struct {
-		Name, Airdate, Airstamp string
-		Season, Number          int
+		Name, Airdate  string
+		Season, Number int
 	}
 )
 
 func (s show) convert() smm.CatalogShow {
 	found := smm.CatalogShow{
-		Title: s.Name, Country: s.Network.Country.Code, Ended: s.Status == "Ended",
+		Title: s.Name, Country: cmp.Or(s.Network.Country.Code, s.WebChannel.Country.Code), Ended: s.Status == "Ended",
 		IDs: smm.IDs{TVMaze: id(s.ID), TVDB: id(s.Externals.TheTVDB), IMDB: s.Externals.IMDB},
-	}
-	if found.Country == "" {
-		found.Country = s.WebChannel.Country.Code
 	}
 	if first, err := time.Parse(time.DateOnly, s.Premiered); err == nil {
 		found.Year = first.Year()
@@ -143,9 +138,4 @@ func id(n int) string {
 		return ""
 	}
 	return strconv.Itoa(n)
-}
-
-func (e episode) convert() smm.CatalogEpisode {
-	airTime, _ := time.Parse(time.RFC3339, e.Airstamp) // zero if there is none
-	return smm.CatalogEpisode{Season: e.Season, Episode: e.Number, Title: e.Name, Date: e.Airdate, AirTime: airTime.UTC()}
 }

@@ -44,7 +44,7 @@ func TestConformance(t *testing.T) {
 func TestShowIsFoundByAnotherDatabasesID(t *testing.T) {
 	show := smmtest.Show{
 		CatalogShow: smm.CatalogShow{Title: "Fog", IDs: smm.IDs{TVMaze: "1", IMDB: "tt0000003"}},
-		Episodes:    []smm.CatalogEpisode{{Season: 1, Title: "A special"}, {Season: 1, Episode: 1}},
+		Episodes:    []smm.Episode{{Season: 1, Title: "A special"}, {Season: 1, Episode: 1}},
 	}
 	catalog := at(t, tvmazetest.NewServer(t, []smmtest.Show{show}).URL)
 	got, err := catalog.Show(t.Context(), smm.IDs{TVDB: "2", IMDB: "tt0000003"})

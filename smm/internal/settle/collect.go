@@ -63,7 +63,8 @@ func (s *settlement) carry(m *move, artwork []disk.Entry) (renames []Rename) {
 		named := medianame.ParseEpisode(e.Name, "")
 		orphan := identify.IsNumbered(&named) || named.Date != "" || disk.Fold(e.Name) == disk.Fold(m.ToStem+".nfo")
 		first, _, _ := strings.Cut(e.Name, "/") // "extrafanart" is not merged with one that is there
-		if s.wanted[key] == nil && s.present[keyOf(m.ToDir, first)] == nil && !orphan && s.checkStep(m, st).None() {
+		isFree := s.wanted[key] == nil && s.present[keyOf(m.ToDir, first)] == nil
+		if isFree && !orphan && s.checkStep(m, st).None() {
 			s.wanted[key], s.leaving[st.From] = m, m
 			renames = append(renames, st.Rename)
 		}

@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/smmtest"
@@ -106,15 +105,12 @@ func showJSON(s smm.CatalogShow) string {
 		s.IDs.TVMaze, orNull(s.Title), status, orNull(premiered), network, tvdb, orNull(s.IDs.IMDB))
 }
 
-func episodeJSON(e smm.CatalogEpisode) string {
-	number, stamp := "null", ""
+func episodeJSON(e smm.Episode) string {
+	number := "null"
 	if e.Episode != 0 {
 		number = fmt.Sprint(e.Episode)
 	}
-	if !e.AirTime.IsZero() {
-		stamp = e.AirTime.Format(time.RFC3339)
-	}
-	return fmt.Sprintf(`{"name":%s,"season":%d,"number":%s,"airdate":%q,"airstamp":%s}`, orNull(e.Title), e.Season, number, e.Date, orNull(stamp))
+	return fmt.Sprintf(`{"name":%s,"season":%d,"number":%s,"airdate":%q}`, orNull(e.Title), e.Season, number, e.Date)
 }
 
 func orNull(text string) string {
