@@ -84,3 +84,13 @@ func TestTidyingGoesOnWhenTheCatalogueIsDown(t *testing.T) {
 		t.Errorf("want one warning in:\n%s", out)
 	}
 }
+
+func TestADailyShowsMissingEpisodesAreDays(t *testing.T) {
+	show := smmtest.Show{CatalogShow: smm.CatalogShow{Title: "The Late Desk", Year: 2024, IDs: smm.IDs{TVMaze: "1"}}}
+	for day := 1; day <= 5; day++ {
+		show.Episodes = append(show.Episodes, smm.Episode{Season: 2024, Episode: day, Title: "Guests", Date: fmt.Sprint("2024-01-0", day)})
+	}
+	serveCatalog(t, show)
+	h := newHome(t, "The Late Desk/The.Late.Desk.2024.01.01.mkv", "The Late Desk/The.Late.Desk.2024.01.04.mkv")
+	h.says(h.run(0, "report", "-catalog", "tvmaze", "The Late Desk"), "missing: 2024-01-02 to 2024-01-03, 2024-01-05\n")
+}
