@@ -98,21 +98,28 @@ func marshal(v any) (string, error) {
 
 // add gives the server those of the tools that the settings allow.
 func (s *settings) add(to *server.MCPServer, tools []tool) {
+	var withheld []string
+	for _, t := range tools {
+		s.offered[t.name] = !slices.Contains(s.without, t.name) && (t.effect == reads || !s.readOnly)
+		if !s.offered[t.name] {
+			withheld = append(withheld, t.name)
+		}
+	}
 	var offered []server.ServerTool
 	for _, t := range tools {
-		if !slices.Contains(s.without, t.name) && (t.effect == reads || !s.readOnly) {
-			s.offered[t.name] = true
-			offered = append(offered, server.ServerTool{Tool: t.definition(), Handler: s.handler(t)})
+		if s.offered[t.name] {
+			offered = append(offered, server.ServerTool{Tool: t.definition(withheld...), Handler: s.handler(t)})
 		}
 	}
 	to.AddTools(offered...)
 }
 
-func (t tool) definition() mcp.Tool {
+// definition describes the tool for a server that lacks the withheld ones.
+func (t tool) definition(withheld ...string) mcp.Tool {
 	def := mcp.Tool{
 		Name:           t.name,
-		Description:    t.description,
-		RawInputSchema: schemaOf(t.in),
+		Description:    withoutMentions(t.description, withheld),
+		RawInputSchema: schemaOf(t.in, withheld...),
 		Annotations: mcp.ToolAnnotation{
 			Title:           t.title,
 			ReadOnlyHint:    new(t.effect == reads),
@@ -125,7 +132,7 @@ func (t tool) definition() mcp.Tool {
 		def.Meta = mcp.NewMetaFromMap(map[string]any{admission.NamesSubjects: true})
 	}
 	if t.out != reflect.TypeFor[plainText]() {
-		def.RawOutputSchema = schemaOf(t.out)
+		def.RawOutputSchema = schemaOf(t.out, withheld...)
 	}
 	return def
 }

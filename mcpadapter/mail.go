@@ -20,10 +20,14 @@ const MailInstructions = "list_folders shows the person's mail folders with thei
 
 // AddMailTools adds list_folders and folders to s.
 func AddMailTools(s *server.MCPServer, lister *mailfolders.Lister, options ...Option) {
-	newSettings(options).add(s, mailTools{lister}.all())
+	set := newSettings(options)
+	set.add(s, mailTools{lister, set}.all())
 }
 
-type mailTools struct{ lister *mailfolders.Lister }
+type mailTools struct {
+	lister *mailfolders.Lister
+	*settings
+}
 
 func (m mailTools) all() []tool {
 	return []tool{
@@ -90,9 +94,11 @@ func (m mailTools) listFolders(ctx context.Context, in listFoldersArgs) (listFol
 		text:          result.Text(),
 	}
 	if !deliverable(out.text, out) {
-		return listFoldersResult{}, fmt.Errorf("invalid input: the list of %d folders is over %d MiB; "+
-			"ask for one account at a time with account, leave out includeCounts, or call folders for the names alone",
-			len(out.Folders), maxListing>>20)
+		advice := "ask for one account at a time with account, or leave out includeCounts"
+		if m.offered["folders"] {
+			advice = "ask for one account at a time with account, leave out includeCounts, or call folders for the names alone"
+		}
+		return listFoldersResult{}, fmt.Errorf("invalid input: the list of %d folders is over %d MiB; %s", len(out.Folders), maxListing>>20, advice)
 	}
 	return out, nil
 }
@@ -128,8 +134,11 @@ func (m mailTools) folders(ctx context.Context, _ struct{}) (plainText, error) {
 	}
 	text := result.Text()
 	if !deliverable(text, nil) {
-		return nil, fmt.Errorf("invalid input: the list of %d names is over %d MiB; call list_folders with account, for one account at a time",
-			len(result.Names), maxListing>>20)
+		advice := "the person can give this server fewer accounts"
+		if m.offered["list_folders"] {
+			advice = "call list_folders with account, for one account at a time"
+		}
+		return nil, fmt.Errorf("invalid input: the list of %d names is over %d MiB; %s", len(result.Names), maxListing>>20, advice)
 	}
 	return plainText{text}, nil
 }

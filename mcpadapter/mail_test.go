@@ -41,5 +41,9 @@ func TestMailAnswersAreMeasuredAsSent(t *testing.T) {
 	// Under 2 MiB of names, but mcp-go sends each ampersand as six bytes.
 	AddMailTools(h.server, mailfolders.NewLister(largeMailbox("a@x", 8000, "%d"+strings.Repeat("&", 200))))
 	h.fails("list_folders", args{}, "8000 folders is over 9 MiB")
-	h.fails("folders", args{}, "8000 names is over 9 MiB")
+	h.fails("folders", args{}, "8000 names is over 9 MiB; call list_folders")
+
+	h = newHost(t)
+	AddMailTools(h.server, mailfolders.NewLister(largeMailbox("a@x", 8000, "%d"+strings.Repeat("&", 200))), Without("list_folders"))
+	h.fails("folders", args{}, "8000 names is over 9 MiB; the person can")
 }

@@ -62,7 +62,7 @@ func (m mediaTools) all() []tool {
 		}, m.recognizeFolder),
 		bindScoped(m, spec{
 			name: "get-media-metadata", title: "Get a folder's metadata",
-			description: "Gives what recognize-folder stored: type, title, year, ids, missing episodes, duplicates, and what each file is.",
+			description: "Gives what is stored of a recognized folder: type, title, year, ids, missing episodes, duplicates, and what each file is.",
 		}, m.getMediaMetadata),
 		bindScoped(m, spec{
 			name: "suggest-renames", title: "Suggest names", effect: records, idempotent: true, openWorld: online,
@@ -94,12 +94,12 @@ func (m mediaTools) all() []tool {
 		}, m.removeRenameFile),
 		bindScoped(m, spec{
 			name: "get-rename-task", title: "Preview a rename task",
-			description: "Shows a task's state and exactly what end-rename-task would move, or moved, sidecars included, and the conflicts that would stop it.",
+			description: "Shows a task's state and exactly what it would move, or moved, sidecars included, and the conflicts that would stop it.",
 		}, m.getRenameTask),
 		bindScoped(m, spec{
 			name: "end-rename-task", title: "Carry out a rename task", effect: moves, idempotent: true,
 			description: "Carries a task out on disk: every file moves or none does, and nothing is overwritten. Missing folders are made and emptied ones removed. " +
-				"On a conflict the task stays open to mend. Safe to repeat; undo-rename-task reverses it.",
+				"On a conflict the task stays open to mend. Safe to repeat. undo-rename-task reverses it.",
 		}, m.endRenameTask),
 		bindScoped(m, spec{
 			name: "cancel-rename-task", title: "Cancel a rename task", effect: records, idempotent: true,
@@ -107,7 +107,7 @@ func (m mediaTools) all() []tool {
 		}, m.cancelRenameTask),
 		bindScoped(m, spec{
 			name: "undo-rename-task", title: "Undo a rename task", effect: moves, idempotent: true,
-			description: "Reverses an applied task or a rename-folder: every file moves back or none does.",
+			description: "Reverses an applied task or a folder's rename: every file moves back or none does.",
 		}, m.undoRenameTask),
 		bind(spec{
 			name: "list-rename-tasks", title: "List rename tasks",

@@ -25,7 +25,7 @@ type filingArgs struct {
 }
 
 type filingResult struct {
-	TaskID       string          `json:"taskId,omitempty" jsonschema_description:"An open task, ready for end-rename-task. Absent if there is nothing to file."`
+	TaskID       string          `json:"taskId,omitempty" jsonschema_description:"An open task, absent if there is nothing to file. It is ready for end-rename-task."`
 	Mode         renametask.Mode `json:"mode"`
 	Renames      []filedVideo    `json:"renames" jsonschema_description:"Absolute paths. Subtitles come along without being listed."`
 	Folders      []filingFolder  `json:"folders,omitempty" jsonschema_description:"Those that will be made, or whose show the catalogue could not settle."`

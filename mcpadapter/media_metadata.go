@@ -127,18 +127,29 @@ type mediaFile struct {
 	Part     int    `json:"part,omitempty"`
 }
 
-func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (metadataResult, error) {
+type storedResult struct {
+	Advice string `json:"advice,omitempty" jsonschema_description:"For tvshows, whose own lists are empty: how to get its shows'."`
+	metadataResult
+}
+
+func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (storedResult, error) {
 	p, err := in.pager()
 	if err != nil {
-		return metadataResult{}, err
+		return storedResult{}, err
 	}
 	key := snapshotKey{path: in.Path}
 	stored, done, err := whole(m.snapshot, p, key, func() (smm.Metadata, error) { return m.storedMetadata(ctx, in.Path) })
 	if err != nil {
-		return metadataResult{}, err
+		return storedResult{}, err
 	}
 	defer done(key)
-	out := m.takeMetadata(p, stored)
+	out := storedResult{metadataResult: m.takeMetadata(p, stored)}
+	if stored.Type == smm.TVShows {
+		out.Advice = "This is a library of shows. Missing episodes, duplicates and files are kept for each show, so ask about a show's folder."
+		if m.offered["recognize-folder"] {
+			out.Advice += " recognize-folder on the library lists every show that has gaps or duplicates."
+		}
+	}
 	out.page, err = p.finish("")
 	return out, err
 }

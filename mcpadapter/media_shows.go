@@ -92,7 +92,7 @@ type suggestedShow struct {
 	Doubts     int      `json:"doubts,omitempty"`
 	FirstDoubt *skipped `json:"firstDoubt,omitempty" jsonschema_description:"This and the rest are left out if there are many shows."`
 	Example    *rename  `json:"example,omitempty"`
-	FolderName string   `json:"folderName,omitempty" jsonschema_description:"A better name for its folder, for rename-folder."`
+	FolderName string   `json:"folderName,omitempty" jsonschema_description:"A better name for its folder. rename-folder gives it."`
 }
 
 func (m mediaTools) takeSuggestedShows(p *pager, library smm.FolderPlan) []suggestedShow {

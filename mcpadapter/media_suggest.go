@@ -48,7 +48,7 @@ type suggestArgs struct {
 
 type suggestResult struct {
 	Totals       *totals         `json:"totals,omitempty" jsonschema_description:"For tvshows."`
-	TaskID       string          `json:"taskId,omitempty" jsonschema_description:"An open task, ready for end-rename-task. Absent if nothing needs renaming."`
+	TaskID       string          `json:"taskId,omitempty" jsonschema_description:"An open task, absent if nothing needs renaming. It is ready for end-rename-task."`
 	Shows        []suggestedShow `json:"shows,omitempty" jsonschema_description:"For tvshows, the main list: the shows that change or have doubts. get-rename-task has every rename."`
 	Renames      []rename        `json:"renames" jsonschema_description:"Relative to the folder. Sidecars follow without being listed. Empty for tvshows."`
 	Skipped      []skipped       `json:"skipped" jsonschema_description:"What keeps its name, and why. For tvshows, only loose videos and whole shows."`

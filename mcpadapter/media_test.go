@@ -249,3 +249,14 @@ func TestPagesOfALargeLibraryAndOfItsDownloads(t *testing.T) {
 	h.pages("suggest-renames", args{"mediaFolderPath": shows}, "shows")
 	h.pages("suggest-filing", args{"from": smmtest.Path("/tv/Downloads"), "tvFolder": shows}, "renames")
 }
+
+func TestALibrarysMetadataSaysWhereItsGapsAre(t *testing.T) {
+	h, _ := newMediaHost(t, 2, "Show %d (2019)/S01E%02d.mkv")
+	h.ok("recognize-folder", args{"path": tv, "type": "tvshows"}, nil)
+	var library, oneShow struct{ Advice string }
+	h.ok("get-media-metadata", args{"path": tv}, &library)
+	h.ok("get-media-metadata", args{"path": smmtest.Path("/tv/Show 1 (2019)")}, &oneShow)
+	if !strings.Contains(library.Advice, "recognize-folder on the library") || oneShow.Advice != "" {
+		t.Errorf("the library's advice is %q, and a show's %q", library.Advice, oneShow.Advice)
+	}
+}

@@ -19,7 +19,7 @@ type settings struct {
 	settle   time.Duration
 	confirm  *confirmer
 
-	offered map[string]bool // the tools that the server was given
+	offered map[string]bool // whether the server was given each tool
 }
 
 func newSettings(options []Option) *settings {
@@ -30,9 +30,9 @@ func newSettings(options []Option) *settings {
 	return s
 }
 
-// Without leaves out the named tools. It panics on a name that neither set
-// has, since a typing error would otherwise offer a tool that the host meant
-// to withhold.
+// Without leaves out the named tools, and what the others' descriptions and errors
+// say of them. It panics on a name that neither set has, since a typing error would
+// otherwise offer a tool that the host meant to withhold.
 func Without(names ...string) Option {
 	known := slices.Concat(mediaTools{}.all(), mailTools{}.all())
 	for _, name := range names {

@@ -1,7 +1,6 @@
 package mcpadapter
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/folderkit/folderkit/smm"
@@ -38,27 +37,10 @@ func (s *settings) explain(err error) string {
 	if strings.Contains(text, "\n") {
 		separator = "\nNext: "
 	}
-	for _, code := range appendRemedies(nil, err) {
+	for _, code := range smm.Remedies(err) {
 		if next := s.remedy(code); next != "" {
 			text += separator + next
 		}
 	}
 	return text
-}
-
-// appendRemedies looks at every error in the tree, where errors.As stops at the first.
-func appendRemedies(codes []smm.Remedy, err error) []smm.Remedy {
-	//nolint:errorlint // this is the unwrapping
-	if e, ok := err.(*smm.Error); ok && e.Remedy != "" && !slices.Contains(codes, e.Remedy) {
-		codes = append(codes, e.Remedy)
-	}
-	switch err := err.(type) { //nolint:errorlint // as above
-	case interface{ Unwrap() error }:
-		return appendRemedies(codes, err.Unwrap())
-	case interface{ Unwrap() []error }:
-		for _, inner := range err.Unwrap() {
-			codes = appendRemedies(codes, inner)
-		}
-	}
-	return codes
 }

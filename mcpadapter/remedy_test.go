@@ -51,6 +51,34 @@ func TestNoRemedyNamesAToolThatTheServerLacks(t *testing.T) {
 	}
 }
 
+func TestNoDefinitionNamesAToolThatTheServerLacks(t *testing.T) {
+	hyphenated := regexp.MustCompile(`\w+(-\w+)+|\w+_\w+`)
+	options := map[string]Option{"read-only": ReadOnly()}
+	for _, tool := range everyTool() {
+		options["without "+tool.name] = Without(tool.name)
+	}
+	for name, option := range options {
+		h := newHost(t)
+		newSettings([]Option{option}).add(h.server, everyTool())
+		offered := h.server.ListTools()
+		for _, tool := range everyTool() {
+			if offered[tool.name] == nil {
+				continue
+			}
+			def := offered[tool.name].Tool
+			if purpose, _, _ := strings.Cut(tool.description, ". "); !strings.HasPrefix(def.Description, purpose) {
+				t.Errorf("%s: %s no longer says what it does: %q", name, tool.name, def.Description)
+			}
+			text := def.Description + string(def.RawInputSchema) + string(def.RawOutputSchema)
+			for _, word := range hyphenated.FindAllString(text, -1) {
+				if offered[word] == nil && options["without "+word] != nil {
+					t.Errorf("%s: %s mentions %s", name, tool.name, word)
+				}
+			}
+		}
+	}
+}
+
 func TestEachRemedyOfAnErrorIsWordedOnce(t *testing.T) {
 	set := newSettings(nil)
 	set.add(newHost(t).server, mediaTools{}.all())

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"slices"
 	"strings"
 
 	"github.com/folderkit/folderkit/renametask"
@@ -58,20 +56,11 @@ func explain(err error) string {
 	return strings.Join(appendSteps([]string{text}, err), joint)
 }
 
-func appendSteps(steps []string, err error) []string {
-	if several, ok := errors.AsType[severalErrors](err); ok {
-		for _, err := range several.Unwrap() {
-			steps = appendSteps(steps, err)
+func appendSteps(lines []string, err error) []string {
+	for _, code := range smm.Remedies(err) {
+		if step := remedies[code]; step != "" {
+			lines = append(lines, step)
 		}
 	}
-	if e, ok := errors.AsType[*smm.Error](err); ok && remedies[e.Remedy] != "" && !slices.Contains(steps, remedies[e.Remedy]) {
-		steps = append(steps, remedies[e.Remedy])
-	}
-	return steps
-}
-
-// severalErrors is such as a [renametask.ConflictError], each of whose errors has its own remedy.
-type severalErrors interface {
-	error
-	Unwrap() []error
+	return lines
 }
