@@ -189,7 +189,9 @@ func (c *console) fail(err error) {
 	text := explain(err)
 	// A disk that refuses one file refuses them all alike, and the next step is at the end.
 	const few = 3
-	if many, ok := errors.AsType[*renametask.ConflictError](err); ok && len(many.Conflicts) > few+1 && c.errs.columns > 0 && !c.verbose {
+	many, isConflict := errors.AsType[*renametask.ConflictError](err)
+	brief := c.errs.columns > 0 && !c.verbose
+	if brief && isConflict && len(many.Conflicts) > few+1 {
 		lines := strings.SplitN(err.Error(), "\n", few+2)
 		lines[len(lines)-1] = fmt.Sprintf("and %d more; -v lists them", len(many.Conflicts)-few)
 		text = strings.Join(appendSteps(lines, err), "\n")

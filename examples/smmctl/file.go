@@ -113,11 +113,10 @@ func (c *console) filing(filing smm.Filing, from []string) {
 	// A terminal has no room to repeat the downloads' folder on every line.
 	download := func(path string) string {
 		if c.out.columns > 0 && len(from) == 1 {
-			if rel, _ := disk.Within(from[0], path); rel != "" {
-				return filepath.ToSlash(rel)
-			} else if path == from[0] {
+			if path == from[0] {
 				return filepath.Base(path)
 			}
+			return below(from[0], path)
 		}
 		return path
 	}
@@ -151,15 +150,9 @@ func (c *console) filingFolder(folder smm.FilingFolder, download func(path strin
 		about += "; a new folder"
 	}
 	c.heading(dir, about)
-	below := func(path string) string {
-		if rel, _ := disk.Within(dir, path); rel != "" {
-			return filepath.ToSlash(rel)
-		}
-		return path
-	}
 	var videos, sidecars []smm.Rename
 	for _, f := range folder.Files {
-		if r := (smm.Rename{From: download(f.From), To: below(f.To)}); f.Sidecar {
+		if r := (smm.Rename{From: download(f.From), To: below(dir, f.To)}); f.Sidecar {
 			sidecars = append(sidecars, r)
 		} else {
 			videos = append(videos, r)
@@ -168,10 +161,18 @@ func (c *console) filingFolder(folder smm.FilingFolder, download func(path strin
 	c.renames(videos, sidecars, nil)
 	for _, f := range folder.Files {
 		if f.Beside != "" {
-			c.print(indent, span{"another version stays: ", attention}, span{text: below(f.Beside)})
+			c.print(indent, span{"another version stays: ", attention}, span{text: below(dir, f.Beside)})
 		}
 	}
 	c.line("")
+}
+
+// below returns path relative to dir, or as it is if it lies elsewhere.
+func below(dir, path string) string {
+	if rel, _ := disk.Within(dir, path); rel != "" {
+		return filepath.ToSlash(rel)
+	}
+	return path
 }
 
 func (c *console) filingTotals(plan *renametask.FilingPlan, applied bool) {

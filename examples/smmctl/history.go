@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -122,8 +124,8 @@ func (h *history) sayHowToUndo(applied ...renametask.Task) {
 	const fewTasks = 3
 	c := h.line.console
 	var ids []string
-	for i := range applied {
-		ids = append(ids, applied[len(applied)-1-i].ID)
+	for _, t := range slices.Backward(applied) {
+		ids = append(ids, t.ID)
 	}
 	if c.brief() && len(ids) > fewTasks {
 		ids = []string{"-last"}
@@ -131,4 +133,29 @@ func (h *history) sayHowToUndo(applied ...renametask.Task) {
 	if len(ids) > 0 {
 		c.command("To undo", h.command("undo", ids...))
 	}
+}
+
+// each works through tasks, and goes on past one that fails.
+func (h *history) each(ctx context.Context, ids []string, do func(svc *renametask.Service, id string) error) (result error) {
+	c := h.line.console
+	for _, id := range ids {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		svc, t, err := h.serviceFor(ctx, id)
+		if err == nil {
+			err = do(svc, t.ID)
+		}
+		if err != nil && len(ids) > 1 {
+			err = fmt.Errorf("task %s: %w", id, err)
+		}
+		if errors.Is(err, context.Canceled) {
+			return err
+		} else if err != nil {
+			c.fail(err)
+			result = errReported
+		}
+		c.flush()
+	}
+	return result
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/folderkit/folderkit/smm"
+	"github.com/folderkit/folderkit/smm/disk"
 )
 
 const (
@@ -105,7 +105,7 @@ func (c *console) changes(videos, sidecars []smm.Rename) []change {
 	var changes []change
 	all := slices.Concat(videos, sidecars)
 	// By its stem, a video comes before its sidecars.
-	slices.SortStableFunc(all, func(a, b smm.Rename) int { return strings.Compare(stem(a.To), stem(b.To)) })
+	slices.SortStableFunc(all, func(a, b smm.Rename) int { return strings.Compare(disk.Stem(a.To), disk.Stem(b.To)) })
 	for _, r := range all {
 		ch := change{from: r.From, to: r.To, whole: r.From}
 		if list := endings[r.To]; list != "" {
@@ -124,16 +124,16 @@ func (c *console) changes(videos, sidecars []smm.Rename) []change {
 func foldSidecars(videos, sidecars []smm.Rename, endings map[string]string) (others []smm.Rename) {
 	byStem := make(map[string]smm.Rename, len(videos))
 	for _, video := range videos {
-		byStem[stem(video.To)] = video
+		byStem[disk.Stem(video.To)] = video
 	}
 	for _, sidecar := range sidecars {
-		base := stem(sidecar.To)
+		base := disk.Stem(sidecar.To)
 		video, found := byStem[base]
-		for !found && stem(base) != base {
-			base = stem(base)
+		for !found && disk.Stem(base) != base {
+			base = disk.Stem(base)
 			video, found = byStem[base]
 		}
-		if ending := sidecar.To[len(base):]; found && sidecar.From == stem(video.From)+ending {
+		if ending := sidecar.To[len(base):]; found && sidecar.From == disk.Stem(video.From)+ending {
 			endings[video.To] += " " + ending
 		} else {
 			others = append(others, sidecar)
@@ -141,8 +141,6 @@ func foldSidecars(videos, sidecars []smm.Rename, endings map[string]string) (oth
 	}
 	return others
 }
-
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // shortenFolder cuts the end off the folders of a path that is too wide, if that
 // is enough to keep the file's own name on one line.

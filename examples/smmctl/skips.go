@@ -118,3 +118,15 @@ func groupBy(skips []skipped, key func(skipped) string) (groups [][]skipped) {
 	}
 	return groups
 }
+
+// skipTotal counts the skips that were listed as such, if there are any.
+func (c *console) skipTotal(t smm.Totals) []string {
+	listed := t.Skipped
+	if c.brief() {
+		listed = t.Doubts
+	}
+	if listed == 0 {
+		return nil
+	}
+	return []string{strconv.Itoa(listed) + " skipped"}
+}

@@ -25,10 +25,11 @@ func tasks(ctx context.Context, c *console, args []string) error {
 	}
 	var q renametask.Query
 	for _, dir := range dirs {
-		if dir, err = new(osfs.FS).Resolve(dir); err != nil {
+		resolved, err := new(osfs.FS).Resolve(dir)
+		if err != nil {
 			return err
 		}
-		q.Within = append(q.Within, dir)
+		q.Within = append(q.Within, resolved)
 	}
 	h, err := line.open(ctx, false)
 	if err != nil {
@@ -119,41 +120,5 @@ func show(ctx context.Context, c *console, args []string) error {
 	case p.Task.State == renametask.Applied:
 		h.sayHowToUndo(t)
 	}
-	return nil
-}
-
-func apply(ctx context.Context, c *console, args []string) error {
-	line := c.commandLine("apply", "ID", "Carries an open task out. Every file moves or none does, and nothing is overwritten.")
-	line.soleWriterFlag()
-	line.verboseFlag()
-	ids, err := line.parse(args)
-	if err != nil {
-		return err
-	}
-	h, err := line.open(ctx, false)
-	if err != nil {
-		return err
-	}
-	defer h.close()
-	svc, before, err := h.serviceFor(ctx, ids[0])
-	if err != nil {
-		return err
-	}
-	t, err := svc.End(ctx, before.ID)
-	if err != nil {
-		return err
-	}
-	files := count(t.Files, "file") + " and " + count(t.Sidecars, "sidecar")
-	switch r, isFolder := t.Rename(); {
-	case before.State == renametask.Applied:
-		c.line("Task %s was applied already.", t.ID)
-	case isFolder:
-		c.line("Renamed %s to %s.", r.From, r.To)
-	case t.Kind == renametask.KindFiling:
-		c.line("%s %s into the library.", pastTense[t.Mode], files)
-	default:
-		c.line("Renamed %s in %s.", files, t.Folder)
-	}
-	h.sayHowToUndo(t)
 	return nil
 }

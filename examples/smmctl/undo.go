@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/folderkit/folderkit/renametask"
 )
@@ -65,50 +63,4 @@ func describeUndone(t renametask.Task) string {
 		text += ", with the sidecars"
 	}
 	return text
-}
-
-func cancel(ctx context.Context, c *console, args []string) error {
-	line := c.commandLine("cancel", "ID...", "Closes open tasks, moving nothing. It gives up on a stuck one once its files are back.")
-	line.soleWriterFlag()
-	ids, err := line.parse(args)
-	if err != nil {
-		return err
-	}
-	h, err := line.open(ctx, false)
-	if err != nil {
-		return err
-	}
-	defer h.close()
-	return h.each(ctx, renametask.UndoOrder(ctx, h.Store, ids), func(svc *renametask.Service, id string) error {
-		err := svc.Cancel(ctx, id)
-		if err == nil {
-			c.line("Cancelled %s.", id)
-		}
-		return err
-	})
-}
-
-// each works through tasks, and goes on past one that fails.
-func (h *history) each(ctx context.Context, ids []string, do func(svc *renametask.Service, id string) error) (result error) {
-	c := h.line.console
-	for _, id := range ids {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		svc, t, err := h.serviceFor(ctx, id)
-		if err == nil {
-			err = do(svc, t.ID)
-		}
-		if err != nil && len(ids) > 1 {
-			err = fmt.Errorf("task %s: %w", id, err)
-		}
-		if errors.Is(err, context.Canceled) {
-			return err
-		} else if err != nil {
-			c.fail(err)
-			result = errReported
-		}
-		c.flush()
-	}
-	return result
 }
