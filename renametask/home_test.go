@@ -127,7 +127,7 @@ func skipCodes(skipped []smm.Skip) map[string]smm.SkipCode {
 func harbourCatalog() (*smmtest.Catalog, *smm.ShowFinder) {
 	catalog := &smmtest.Catalog{Shows: []smmtest.Show{{
 		CatalogShow: smm.CatalogShow{Title: "Harbour Lights", Year: 2019, IDs: smm.IDs{TVMaze: "7", TVDB: "70"}},
-		Episodes: []smm.CatalogEpisode{
+		Episodes: []smm.Episode{
 			{Season: 1, Episode: 1, Title: "Low Tide", Date: "2019-01-01"},
 			{Season: 1, Episode: 2, Title: "Fog", Date: "2019-01-08"},
 			{Season: 2, Episode: 1, Title: "Gale", Date: "2020-01-01"},

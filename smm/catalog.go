@@ -41,9 +41,6 @@ type CatalogShow struct {
 	Ended   bool
 }
 
-// CatalogEpisode is [Episode].
-type CatalogEpisode = Episode
-
 // A CatalogCache keeps a catalogue's answers between runs. Package sqlitestore's
 // store is one. It must be safe for concurrent use.
 type CatalogCache interface {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/folderkit/folderkit/examples/internal/mcptest"
-	"github.com/folderkit/folderkit/internal/outlooktest"
+	"github.com/folderkit/folderkit/mailfolders/outlook/outlooktest"
 )
 
 // standinDir holds the stand-ins for osascript and defaults.

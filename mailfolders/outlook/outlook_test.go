@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/folderkit/folderkit/internal/outlooktest"
 	"github.com/folderkit/folderkit/mailfolders"
 	"github.com/folderkit/folderkit/mailfolders/outlook"
+	"github.com/folderkit/folderkit/mailfolders/outlook/outlooktest"
 	"github.com/folderkit/folderkit/mailfolders/sourcetest"
 )
 

@@ -44,3 +44,17 @@ func TestGuard(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTokenGivenInCodeWinsOverTheVariable(t *testing.T) {
+	t.Setenv(tokenVariable, "of the variable")
+	for want, options := range map[string][]Option{"of the variable": nil, "of the code": {WithToken("of the code\n")}} {
+		listener, g, err := listen(t.Context(), ":0", newSettings(options))
+		if err != nil {
+			t.Fatal(err)
+		}
+		listener.Close()
+		if g.token != want {
+			t.Errorf("the token is %q, want %q", g.token, want)
+		}
+	}
+}

@@ -15,7 +15,7 @@ func tidyWithCatalog(b *bench, shows int) contestant {
 	for i := range known {
 		known[i].CatalogShow = smm.CatalogShow{Title: showName(i), IDs: smm.IDs{TVMaze: fmt.Sprint(i + 1)}}
 		for n := range episodesInShow {
-			known[i].Episodes = append(known[i].Episodes, smm.CatalogEpisode{Season: n/25 + 1, Episode: n%25 + 1, Title: "Low Tide"})
+			known[i].Episodes = append(known[i].Episodes, smm.Episode{Season: n/25 + 1, Episode: n%25 + 1, Title: "Low Tide"})
 		}
 	}
 	service := tvmazetest.NewServer(b, known)

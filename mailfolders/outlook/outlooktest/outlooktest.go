@@ -1,5 +1,7 @@
-// Package outlooktest plays osascript and defaults, for tests on machines with
-// no Outlook. It answers the requests listed at the top of facts.applescript from
+// Package outlooktest plays osascript and defaults, so that a program which uses
+// package outlook can be tested on a machine with no Outlook.
+//
+// It answers the requests listed at the top of facts.applescript from
 // the JSON file that OUTLOOK_STANDIN names, and adds each request to that file's
 // name plus ".log".
 package outlooktest
