@@ -25,6 +25,8 @@ func (n *name) boundToWordBefore(i int) bool {
 	switch {
 	case t.glued(): // "R2", but not "OVA2" or "灯塔07"
 		return !before.is(specialWord) && before.text[0] < utf8.RuneSelf
+	case before.text == "title" && (n.at(i-3).is(discWord) || n.isDiscLetter(i-3)): // a ripper's "Disc 1 Title 2"
+		return true
 	case before.text == "no" && t.padded(): // the Japanese particle
 		return false
 	}

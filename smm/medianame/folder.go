@@ -9,6 +9,7 @@ type Folder struct {
 	IDs   IDs
 
 	IsSeason bool // the folder holds one season; a pack of several does not
+	IsPack   bool // it holds several, as "Season 1-3" does
 	Season   int  // 0 is the specials
 	Section  int  // 2 for "Part 2", "Cour 2", "Arc 2", "Vol 2" or "Season 1 Disc 2"; 0 if none
 
@@ -41,8 +42,12 @@ func (n *name) folder() Folder {
 	if s.found || complete {
 		f.Title, f.Year = n.titleAndYear(titleEnd)
 		f.Section, _ = n.section(max(s.end, titleEnd), len(n.tokens))
+		f.IsPack = s.several
 		if s.found && !s.several {
 			f.IsSeason, f.Season = true, s.number
+		}
+		if f.IsSeason && n.isSecondHalf(s.end) {
+			f.Section = 2
 		}
 		return f
 	}
@@ -100,6 +105,12 @@ func (n *name) completeSet(s seasonMark) (end int, found bool) {
 		return i, true
 	}
 	return s.start, false
+}
+
+// isSecondHalf reports whether token i, after a season's number, is as in "4B", "4.5" or "4 - Second Half".
+func (n *name) isSecondHalf(i int) bool {
+	t := n.at(i)
+	return t.text == "b" && n.isPartLetter(i) || n.fraction(i) || t.text == "second" && n.at(i+1).text == "half"
 }
 
 // isBatchMark reports whether token i starts to say that a folder holds a run of episodes.

@@ -97,7 +97,8 @@ var vocabulary = [...]struct {
 	{countWord | sectionWord, `vol volume cour box`},
 	{sectionWord, `arc saga book`},
 	{countWord, `no ver version movie film batch chapter`},
-	{specialWord, `ova ovd oav oad sp ex special specials op ed ncop nced opening ending pv omake extra extras bonus`},
+	{specialWord, `ova ovd oav oad sp ex special specials op ed ncop nced opening ending pv omake extra extras bonus
+		cm menu preview recap`},
 	{finalWord, `end fin final 完 終 终`},
 	{ordinalWord, `st nd rd th a ra da ta er eme и я`},
 	{ofWord, `of de di von van sur из iz`},

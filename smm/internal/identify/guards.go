@@ -81,6 +81,8 @@ func (n *numbering) unexplainedFolder(g *group) string {
 	for _, name := range scan.Upward(g.dir) {
 		f := n.reader.subfolder(name)
 		switch {
+		case f.IsPack:
+			return name
 		case f.Title == "", f.Section > 0, sortsFiles(f.Title), strings.HasPrefix(it.Stem, name):
 		case GoesBy(f.Title, n.work.Title, n.work.Aliases), isSpelling(f.Title, it.Episode.Show) && !it.Episode.ShowFromFolder:
 		case medianame.ParseEpisode(name, "").Bare.Marked: // "Episode 1"
@@ -152,9 +154,18 @@ var extraWords = []string{
 	"peek", "bonus", "featurette", "aftershow", "trailer",
 }
 
+// looksLikeExtra reports whether a title says so, or only the folder of a release numbers the video.
+func looksLikeExtra(it *Item) bool {
+	if hasWord(it.Episode.Title, extraWords) {
+		return true
+	}
+	isDescribed := len(it.NFO.Episodes) > 0 || it.GivenAs != ""
+	return !isDescribed && medianame.ParseEpisode(it.Name(), "").Doubt == medianame.NoNumber
+}
+
 // doubtExtras doubts a file such as "S01E02.Cast.Interviews" beside another of that episode.
 func doubtExtras(items []*Item) {
-	if !slices.ContainsFunc(items, func(it *Item) bool { return !it.Episode.Right && it.Episode.Title != "" }) {
+	if !slices.ContainsFunc(items, func(it *Item) bool { return !it.Episode.Right }) {
 		return
 	}
 	type episode struct{ season, number, part int }
@@ -172,13 +183,12 @@ func doubtExtras(items []*Item) {
 	}
 	for it, others := range copies {
 		all := slices.Concat(others, []*Item{it})
-		isExtra := func(it *Item) bool { return hasWord(it.Episode.Title, extraWords) }
-		if !slices.ContainsFunc(all, func(it *Item) bool { return !isExtra(it) }) {
+		if !slices.ContainsFunc(all, func(it *Item) bool { return !looksLikeExtra(it) }) {
 			continue
 		}
 		for _, it := range all {
-			if isExtra(it) && !it.Episode.Right && !it.Incoming {
-				it.doubt(skip.Ambiguous.Because("another file is %s too, and this one's title suggests an extra; if it is the episode, correct the other's name",
+			if looksLikeExtra(it) && !it.Episode.Right && !it.Incoming {
+				it.doubt(skip.Ambiguous.Because("another file is %s too, and this one's name suggests an extra; if it is the episode, correct the other's name",
 					fact.Code(it.Episode.Season, it.Episode.Episodes...)))
 			}
 		}

@@ -175,7 +175,7 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 		return n.readPossibleCodes(g)
 	}
 	if name := n.unexplainedFolder(g); name != "" && !isNext {
-		return nil, g.adviseSeasonFolder(skip.NoSeason.Because("its folder %q may stand for a later season or a side story", name))
+		return nil, g.adviseSeasonFolder(skip.NoSeason.Because("its folder %q may hold a later season or a side story", name))
 	}
 	season, episode, _ := n.byList(max(g.lowest(), 1))
 	isListed := n.fitsList(g)
