@@ -19,7 +19,7 @@ func editionWord(word string) (label string, alone bool) {
 		"despecialized", "colorized", "workprint", "kinofassung", "langfassung":
 		alone = true
 	case "final", "special", "ultimate", "limited", "deluxe", "definitive", "anniversary", "alternate", "alternative",
-		"international", "assembly", "open", "integral", "diamond", "platinum", "fan":
+		"international", "assembly", "open", "integral", "diamond", "platinum", "fan", "roadshow":
 	default:
 		return "", false
 	}
@@ -87,7 +87,7 @@ func (n *name) filmEditionAt(i int) (string, int) {
 		noun++
 	}
 	isNoun := oneOf(n.at(noun).text, "edition", "cut") && n.at(noun-1).word() && !n.at(noun-1).is(binder)
-	if isNoun && !n.spaced && n.tagged() {
+	if isNoun && (!n.spaced && n.tagged() || label != "" && n.at(noun).text == "edition" && !n.at(noun+1).opens()) {
 		return n.text(i, noun+1), noun + 1
 	}
 	return "", i
@@ -116,12 +116,28 @@ func (n *name) edition(from, year int) string {
 		switch {
 		case i == start && start < end:
 			label, after = n.unbracketed(start, end), end
+		case n.isVolume(i):
+			label, after = n.text(i, i+2), i+2
+		case n.at(i).is(language) && n.at(i+1).near() && oneOf(n.at(i+1).text, "cut", "version"): // "Italian.Cut"
+			label, after = n.text(i, i+2), i+2
+		case year > 0 && i == year+1 && n.alone(i) && n.at(i).word() && n.at(i+1).is(tag) && n.at(i+1).bracket == 0: // "1999 [Noir] 720p"
+			label = n.spelled(i)
 		case n.spelled(i) == "DC" && n.at(i).gap != "-": // "-DC" is a group
 			label = "Director's Cut"
 		}
 		edition, i = joinWords(edition, label), max(i, after-1)
 	}
 	return joinWords(edition, strings.Join(n.stereo(from), " "))
+}
+
+// isVolume reports whether a "Vol 2", a "Part II" or a "Disc Two" starts at token i. No server joins these as it does "Part 2".
+func (n *name) isVolume(i int) bool {
+	t, number := n.at(i), n.at(i+1)
+	isSpelled := spelledNumber(number.text) > 0 && !n.at(i+2).glued()
+	if oneOf(t.text, "vol", "volume") {
+		return isSpelled || number.count(2)
+	}
+	return (t.is(partWord) || oneOf(t.text, "disc", "disk")) && isSpelled && n.filmPart(i) == 0
 }
 
 // unknownWords returns the tokens between the year and the release tags, if some are
@@ -133,6 +149,9 @@ func (n *name) unknownWords(year int) (start, end int) {
 	start = year + 1
 	if n.at(year).bracket != 0 { // "(1999, Some Director)"
 		start = n.bracketEnd(year)
+	}
+	if n.isYearWord(start) {
+		start++
 	}
 	start = n.skip(start, checksum)
 	if t := n.at(start); t.is(jargon|language) && !n.startsEdition(start) { // "2013 Telugu Movie"
@@ -148,16 +167,40 @@ func (n *name) unknownWords(year int) (start, end int) {
 	for beforeOrigin > start && n.at(end).is(anyTag) && n.isOrigin(beforeOrigin-1) {
 		beforeOrigin--
 	}
-	if n.onlyTags(start, beforeOrigin) {
+	if n.onlyTags(start, beforeOrigin) || n.isFiller(start, end) {
 		return 0, 0
 	}
 	return start, end
 }
 
+// isFiller reports whether tokens i to end only say that the file is a film, as "English Full Movie" does.
+func (n *name) isFiller(i, end int) bool {
+	for ; i < end; i++ {
+		if t := n.at(i); !oneOf(t.text, "full", "movie", "english", "bollywood", "hollywood", "copy") && !isHeight(t) {
+			return false
+		}
+	}
+	return true
+}
+
+// namesExtra reports whether what would be a film's edition more likely says which of its extras this is.
+func namesExtra(edition string) bool {
+	found := false
+	for word := range strings.FieldsFuncSeq(strings.ToLower(edition), isSeparator) {
+		if isEditionNoun(word) { // "Alternate Ending Cut"
+			return false
+		}
+		found = found || oneOf(strings.TrimSuffix(word, "s"), "interview", "trailer", "teaser", "featurette", "spot", "promo", "clip",
+			"gallery", "storyboard", "scene", "ending", "opening", "test", "audition", "making", "makingof", "cast", "video", "blooper",
+			"outtake", "extra", "intro", "introduction", "menu", "premiere", "soundtrack", "annonce", "bts")
+	}
+	return found
+}
+
 // isOrigin reports whether token i says where a release is from, as in "USA.BluRay" and
 // "Hin.Tel.1080p". Anywhere but between a film's year and its tags, these are a title's words.
 func (n *name) isOrigin(i int) bool {
-	return isLanguageCode(n.at(i).text) || oneOf(n.spelled(i), "USA", "GBR", "EUR", "CEE", "AUS", "CAN", "HKG", "iNT", "INT", "NEW", "D", "O")
+	return isLanguageCode(n.at(i).text) || oneOf(n.spelled(i), "USA", "GBR", "EUR", "CEE", "AUS", "CAN", "HKG", "iNT", "INT", "NEW", "D", "O", "P", "L")
 }
 
 // isGroupAtEnd reports whether token i starts the "-GRP" that ends a name.

@@ -2,6 +2,7 @@ package medianame
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 )
 
@@ -47,6 +48,9 @@ func (d *filmFolders) film(stem string) Film {
 	}
 	f := d.weigh(n.film(d.collection), n)
 	f.Part = cmp.Or(f.Part, d.part)
+	if d.start != "" && strings.HasPrefix(stem, d.start) && f.Unsure == "" { // the file and its folder agree
+		f.Right = f.Right || !n.messy(0)
+	}
 	switch {
 	case n.fromCamera():
 		return f.unsure(NoTitle, "it is named by a camera or a phone")
@@ -58,6 +62,14 @@ func (d *filmFolders) film(stem string) Film {
 		return f.unsure(NoTitle, "the name has no title")
 	case f.Year == 0 && n.hasSeveralParts(f.Title) && f.Title != d.outer.Title:
 		return f.unsure(NoTitle, "the name has several parts and no year to show where the title ends")
+	case f.Right:
+	case namesExtra(f.Edition):
+		return f.unsure(NotAFilm, fmt.Sprintf("%q may be an extra of the film and not an edition", f.Edition))
+	case f.Edition != "" && len(f.Edition) <= 2 && isDigits(f.Edition):
+		return f.unsure(NoTitle, fmt.Sprintf("the %s after its year may number a part, a sequel or a copy", f.Edition))
+	case f.Title == d.outer.Title && d.outer.Year != 0:
+	case n.mayHaveTitleAfterYear(f):
+		return f.unsure(NoTitle, "its title may stand before its year or after it")
 	case n.mayStartWithGroup() && strings.HasPrefix(f.Title, n.at(0).text+"-"):
 		return f.unsure(NoTitle, n.quote(0, 1)+" may be a release group or the start of the title")
 	}
@@ -74,6 +86,16 @@ func (n *name) hasSeveralParts(title string) bool {
 		return n.tagged() && !n.fansub
 	}
 	return true
+}
+
+// mayHaveTitleAfterYear reports whether the name is like "Some Director - 1958 - Tide" or "1958.Tide.720p".
+func (n *name) mayHaveTitleAfterYear(f Film) bool {
+	if first := n.at(n.first); f.Year == 0 {
+		return first.year() && n.at(n.first+1).word() && f.Title != first.text && !n.spellsTitleWithYear(n.first)
+	}
+	year := n.filmYear(n.first + 1)
+	start, end := n.unknownWords(year)
+	return start < end && n.at(year).dashed() && n.at(start).dashed() && !isEditionNoun(n.at(end-1).text)
 }
 
 func (f Film) unsure(code Doubt, reason string) Film {
@@ -111,7 +133,10 @@ func (n *name) filmPart(i int) int {
 
 // filmStart returns where the title starts, and a year that stands before it or 0.
 func (n *name) filmStart(inCollection bool) (start, year int) {
-	start = n.first
+	start = max(n.first, n.handleEnd())
+	if n.at(start).padded() && n.at(start+1).year() && n.at(start+2).dashed() { // "05 - 1967 - Tide"
+		start++
+	}
 	t, before, next := n.at(start), n.at(start-1), n.at(start+1)
 	switch {
 	case n.inTitle(start), t.year() && n.spellsTitleWithYear(start):
@@ -136,6 +161,21 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 	return start, year
 }
 
+// handleEnd returns the index after the "@Some_Channel" with which a release's name may start, or 0.
+func (n *name) handleEnd() int {
+	if n.at(0).gap != "@" || n.startsWithTitle() || !n.tagged() {
+		return 0
+	}
+	end := 1
+	for end < len(n.tokens) && !n.at(end).afterSpace() {
+		end++
+	}
+	if !n.at(end).word() { // "@Tide 2013"
+		return 0
+	}
+	return end
+}
+
 // spellsTitleWithYear reports whether one of the few well-known titles that look like
 // "1999 - Tide" starts at token i. Nothing in their form tells them from it.
 func (n *name) spellsTitleWithYear(i int) bool {
@@ -156,8 +196,8 @@ func (n *name) isListNumber(i int, inCollection bool) bool {
 		return true
 	case t.value == 0: // "00 Tide"
 		return false
-	case t.padded(): // "02 Tide", but not "007 Tide"
-		return t.digits == 2 || next.dashed() && t.value != 7
+	case t.padded(): // "02 Tide", "002.Tide", but not "007 Tide"
+		return t.digits == 2 || (next.dashed() || !n.spaced) && t.value != 7
 	}
 	return inCollection && next.dashed() && t.digits <= 2 // elsewhere "21 - Harbour Street" is a title
 }
@@ -211,8 +251,9 @@ func (n *name) holdsEpisode() bool {
 	if year > 0 && n.isMiniseriesPart(year+1) {
 		return true
 	}
-	number := n.at(year + 1) // "Tide (2011) 12"
-	return year > 0 && number.digits > 1 && n.standsAlone(year+1)
+	number := n.at(year + 1)                                                 // "Tide (2011) 12"
+	isTitled := number.padded() && number.digits == 2 && n.at(year+2).word() // "Tide.2011.03.Low.Water"
+	return year > 0 && (isTitled || number.digits > 1 && n.standsAlone(year+1))
 }
 
 // mostFilmParts is how many parts a film is believed to have. More are a miniseries, unless they are discs.
@@ -233,6 +274,8 @@ func (n *name) isAirDate(m match) bool {
 	switch {
 	case !last.year():
 		return m.date != "" // "2020-01-31", but not the title "11-11-11"
+	case first.digits == 1 && second.digits == 1: // "Tide.2.5.2007"
+		return false
 	case m.start == n.first, last.opens(), n.at(m.start - 1).is(binder): // "22 July 2018", "The 4th of July 1989"
 		return false
 	}

@@ -10,9 +10,10 @@ import (
 type filmFolders struct {
 	outer      Film // the nearest folder that is named after one film, or else the nearest
 	title      knownTitle
-	tagged     bool // that folder is a release's
-	collection bool // it holds several films, and outer is empty
-	part       int  // of a folder such as "CD2"
+	start      string // its name up to the end of "(1999)", if a person or a media manager may have chosen that
+	tagged     bool   // that folder is a release's
+	collection bool   // it holds several films, and outer is empty
+	part       int    // of a folder such as "CD2"
 }
 
 func (d *Dir) readForFilms() {
@@ -37,7 +38,23 @@ func (d *filmFolders) read(n *name) {
 	d.collection = isCollection(f.Title)
 	if !d.collection {
 		d.outer, d.title, d.tagged = f, newKnownTitle(f.Title), n.tagged()
+		d.start = n.titleWithYear()
 	}
+}
+
+// titleWithYear returns the "Title (Year)" with which the name starts, or "". The title may hold
+// what would elsewhere be an edition or a doubtful tag, but no list number, site or release's source.
+func (n *name) titleWithYear() string {
+	year := n.filmYear(1)
+	if year == 0 || !n.alone(year) || n.at(year).bracket != '(' || n.fansub || !n.spaced || n.isListNumber(0, true) {
+		return ""
+	}
+	for i := range year {
+		if t := n.at(i); t.is(tag) && t.is(site|source|resolution) {
+			return ""
+		}
+	}
+	return n.raw[:n.at(year).end] + ")"
 }
 
 // generic reports whether the name is one that a ripper or a disc gives.
@@ -101,7 +118,7 @@ func (d *filmFolders) weigh(f Film, n *name) Film {
 			f.Title = outer.Title
 		}
 	case outer.Year != 0 && SameTitle(withoutAside(f.Title), withoutAside(outer.Title)):
-	case d.standsIn(f, n):
+	case d.standsIn(f, n), f.Year == outer.Year && !f.Right && n.hasAside(d.title):
 		f.Title, f.Right = outer.Title, false
 	case f.Year == 0 && outer.Year != 0:
 		return f.unsure(Conflict, fmt.Sprintf("the file's name says %q and its folder's says %q", f.Title, outer.Title))
@@ -125,6 +142,16 @@ func (d *filmFolders) standsIn(f Film, n *name) bool {
 		return strings.HasSuffix(Key(f.Title), d.title.key) && !n.spaced && (n.at(0).number() || n.shortened())
 	}
 	return d.outer.Year != 0 && n.shortened() && n.abbreviates(d.outer.Title)
+}
+
+// hasAside reports whether the name gives the title as its second, as "Marée (Tide) 1999" and "Marée.AKA.Tide" do.
+func (n *name) hasAside(title knownTitle) bool {
+	for i := n.first + 1; i < len(n.tokens); i++ {
+		if n.at(i).opens() && n.spells(i, title.key) == n.bracketEnd(i) || n.at(i-1).text == "aka" && n.at(n.spells(i, title.key)).year() {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutAside drops a bracket from the end of a title, which usually holds

@@ -43,9 +43,15 @@ func (n *name) shortestTitleEnd(start int) int {
 	return end
 }
 
-// endsTitleEarly reports whether a file's part, or the "-x02-" of an extra, starts at token i.
+// endsTitleEarly reports whether a file's part, another title, "Full Movie" or the "-x02-" of an extra starts at token i.
 func (n *name) endsTitleEarly(i, year int) bool {
 	if n.isNumberedField(i, "x") || n.isCountOf(i) && n.at(i+1).glued() { // "1of2"
+		return true
+	}
+	if n.at(i).text == "aka" && n.at(i+1).letters() && !n.at(year).opens() { // "Marée.AKA.Tide.1999"
+		return true
+	}
+	if n.at(i).text == "full" && n.at(i+1).text == "movie" {
 		return true
 	}
 	return n.splitPart(i) > 0 && (year == 0 || n.isDisc(i)) // "Tide.Part2.1999" is a title
@@ -87,11 +93,18 @@ func (n *name) filmYear(from int) int {
 			best = i
 		case next.text == "restoration": // "1927.2010.Restoration"
 		case isEditionNoun(n.at(i-1).text) && !n.at(i-2).year(): // "1980.The.Harbour.Cut.2006"
-		case !n.at(best+1).is(anyTag) && !n.startsEdition(i+1): // not "1999.REMASTERED.2015" or "1999.2015.Remastered"
+		case !n.at(best+1).is(anyTag) && !n.datesEdition(i, best): // not "1999.REMASTERED.2015"
 			best = i
 		}
 	}
 	return best
+}
+
+// datesEdition reports whether the year at token i is that of a later edition, as in "1999.2015.Remastered".
+// Some editions come out with the film, so "Tide.1984.2020.IMAX" is a film of 2020.
+func (n *name) datesEdition(i, filmsYear int) bool {
+	isLater := n.at(i).value > n.at(filmsYear).value
+	return isLater && n.startsEdition(i+1) && !oneOf(n.at(i+1).text, "imax", "extended", "unrated", "uncut", "theatrical", "open")
 }
 
 // standsAsYear reports whether the year at token i is no part of a date, a word or a phrase.
@@ -100,12 +113,17 @@ func (n *name) standsAsYear(i int, afterTags bool) bool {
 	switch {
 	case n.dateAt(i).date != "":
 		return false
-	case next.glued() && !next.is(tag): // "1990s"
+	case next.glued() && !next.is(tag) && !n.isYearWord(i+1): // "1990s"
 		return false
 	case t.glued(): // "Tide1999", but not "BT2020"
 		return !afterTags && len(before.text) > 2
 	}
 	return before.text != "of" || i < len(n.tokens)-1 || !t.near() // "Summer of 1984"
+}
+
+// isYearWord reports whether token i says "year" after one, as in "1975 год" and "2001年".
+func (n *name) isYearWord(i int) bool {
+	return oneOf(n.at(i).text, "г", "год", "года") || n.at(i).text == "年" && !n.at(i+1).glued()
 }
 
 // yearlessEnd returns where the title ends if no year shows it. Doubtful words
@@ -188,7 +206,8 @@ func (n *name) beforeYear(from, end, year int) int {
 
 // isTitlesBracket reports whether the bracket at tokens i to end is the title's own, as in "Tide (Marée) (1999)".
 func (n *name) isTitlesBracket(i, end int) bool {
-	return n.at(i).bracket == '(' && n.at(end).gap == ") (" && !n.holds(i, end, jargon|language)
+	goesOn := oneOf(n.at(i).text, "or", "and") || n.at(i-1).text == "or" // "Tide.or.(The.Ebb).1999"
+	return n.at(i).bracket == '(' && (goesOn || n.at(end).gap == ") (") && !n.holds(i, end, jargon|language)
 }
 
 func (n *name) isTagBeforeYear(i, year int) bool {
@@ -205,7 +224,9 @@ func (n *name) isTagBeforeYear(i, year int) bool {
 		return true
 	case n.shouted(i): // "Tide.DC.1999.720p", "Tide FRENCH (1999)"
 		return scene || len(t.text) > 4
-	case !scene, n.at(i-1).text == "the", n.at(i-2).text == "the": // "The.Quiet.German.1999"
+	case t.text == "german" && oneOf(n.at(year+1).text, "dl", "ac"): // "The.Tide.German.1999.AC3", as German releases have it
+		return true
+	case !scene, oneOf(n.at(i-1).text, "the", "my"), n.at(i-2).text == "the": // "The.Quiet.German.1999"
 		return false
 	}
 	return oneOf(t.text, "german", "french") || t.is(jargon) && len(t.text) > 4 // their releases put the language before the year

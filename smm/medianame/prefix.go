@@ -29,8 +29,8 @@ func (n *name) siteEnd(i int) int {
 	if t.text == "www" && n.at(i+1).gap == "." {
 		return cmp.Or(n.domainEnd(i+1), n.wordEnd(n.wordEnd(i+1))) // or a domain that the vocabulary lacks
 	}
-	if i > 0 && !t.opens() {
-		return 0
+	if end := n.siteAfterTagsEnd(i); end > 0 || i > 0 && !t.opens() {
+		return end
 	}
 	end := n.domainEnd(i)
 	switch after := n.at(end); {
@@ -38,14 +38,41 @@ func (n *name) siteEnd(i int) int {
 		return 0
 	case t.opens() && n.closes(end-1): // "[Example.MX]"
 		return end
-	case n.wordEnd(i) < end-1, len(n.at(end-1).text) == 2 && n.spelled(end-1) != n.at(end-1).text: // "Look.At.Me - 01", "Kiss.Me - 01"
+	case n.wordEnd(i) < end-1, n.mayEndTitle(end - 1): // "Look.At.Me - 01", "Kiss.Me - 01"
 		return 0
 	case after.year() && !n.at(end+1).word() && !n.at(end+1).year(): // "Tide.Club - 1999"
 		return 0
+	case after.gap == "-" && n.at(end-1).text == "com" && after.word(): // "EXAMPLE.COM-Tide"
+		return end
 	case after.dashed(), after.gap == "_", after.gap == "@": // "example.com - Tide"
 		return end
 	}
 	return 0
+}
+
+// mayEndTitle reports whether the domain at token i is written as a title's word would be.
+func (n *name) mayEndTitle(i int) bool {
+	domain := n.at(i).text
+	return oneOf(domain, "me", "to", "am", "la") && n.spelled(i) != domain && n.spelled(i) != "TO"
+}
+
+// siteAfterTagsEnd returns the index after a web address at token i that follows release tags, or 0.
+// No title stands there, so any domain will do in a bracket, as in "[1080p] [Example.GG]".
+func (n *name) siteAfterTagsEnd(i int) int {
+	t, last := n.at(i), n.wordEnd(i)
+	domain := n.at(last)
+	switch {
+	case domain.gap != ".", !domain.word(), !t.word():
+		return 0
+	case t.opens() && n.closes(last) && (len(domain.text) == 2 || n.spelled(last) == domain.text):
+	case (t.dashed() || t.gap == "-") && last == len(n.tokens)-1 && oneOf(domain.text, "com", "net", "org"):
+	default:
+		return 0
+	}
+	if !n.holds(0, i, resolution|source) {
+		return 0
+	}
+	return last + 1
 }
 
 // startsWithOddSite reports whether the name starts like "ww1.example.zz - " or "www example com - ".

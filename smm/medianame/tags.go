@@ -93,6 +93,8 @@ func (n *name) markLetterTag(i int) {
 	case t.text == "v" && n.isRevision(i):
 		n.mark(i, i+2, jargon|revision)
 		t.label = "v" + next.text
+	case oneOf(t.text, "hd", "bd") && next.glued() && next.is(tag): // "HD中字"
+		n.mark(i, i+1, tag)
 	case t.text == "tt" && next.digits >= 7: // "tt0000123"
 		n.markOpaque(i, i+2, checksum)
 	case !t.opens():
@@ -127,6 +129,8 @@ func (n *name) markNumberTag(i int) {
 	case t.glued() && oneOf(before.text, "hd", "bd") && oneOf(t.text, "1024", "1280"): // a width, in "HD1280"
 		n.mark(i-1, i+1, tag)
 	case next.text == "月" && n.at(i+2).is(tag): // "10月新番", the month in which an anime starts
+		n.mark(i, i+2, tag)
+	case t.digits == 1 && next.glued() && oneOf(next.text, "xrus", "xukr", "xeng"): // "3xRus", three sound tracks
 		n.mark(i, i+2, tag)
 	case n.isQuantity(i):
 		n.mark(i, i+2, tag)

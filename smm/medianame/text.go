@@ -110,7 +110,7 @@ func undot(s string) string {
 		}
 		next, _, _ := strings.Cut(rest, ".")
 		switch {
-		case isInitial(word) && isInitial(strings.TrimSpace(next)):
+		case isInitial(word) && isInitial(strings.TrimSpace(next)), isVersion(before, word, next):
 			spaced = append(spaced, '.')
 		case isInitial(word) && isInitial(before):
 			spaced = append(spaced, ". "...)
@@ -119,6 +119,11 @@ func undot(s string) string {
 		}
 		before, s = word, rest
 	}
+}
+
+// isVersion reports whether word and next are the "2.0" or "2.5" of a title such as "Tide 2.0".
+func isVersion(before, word, next string) bool {
+	return len(word) == 1 && isDigits(word) && (next == "0" || next == "5") && !isDigits(before)
 }
 
 // trimTitle collapses spaces and drops separators and unpaired brackets at the ends.

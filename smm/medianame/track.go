@@ -23,35 +23,43 @@ func isAudioTrackExtension(ext string) bool {
 
 // languages has a row for each: its two-letter code, which every server reads, its
 // other codes, and after the bar its names, which only some servers read.
-const languages = `ar ara | arabic
+const languages = `af afr | afrikaans
+ar ara | arabic
+az aze | azerbaijani
 bg bul | bulgarian
 bn ben | bengali
+bs bos | bosnian
 ca cat | catalan
-cs cze ces | czech
-da dan | danish dansk
+cs cze ces cz | czech
+da dan dk | danish dansk
 de ger deu | german deutsch
-el gre ell | greek
+el gre ell gr | greek
 en eng | english
 es spa esp | spanish español castellano
 et est | estonian
 eu baq eus | basque
 fa per fas | persian farsi
 fi fin | finnish suomi
-fr fre fra | french français
+fr fre fra | french français vostfr
 gl glg | galician
 he heb | hebrew
 hi hin | hindi
 hr hrv | croatian
 hu hun | hungarian magyar
+hy hye | armenian
 id ind | indonesian
 is ice isl | icelandic
 it ita | italian italiano
 ja jpn jap jp | japanese 日本語
+ka kat | georgian
+kk kaz | kazakh
 kn kan | kannada
 ko kor | korean 한국어
 lt lit | lithuanian
 lv lav | latvian
+mk mkd | macedonian
 ml mal | malayalam
+mn | mongolian
 ms msa | malay
 nl dut nld | dutch nederlands
 no nor nob nb | norwegian norsk bokmal
@@ -60,17 +68,21 @@ pt por pob | portuguese português
 pt-BR | brazilian ptbr
 ro rum ron | romanian
 ru rus | russian русский русские
+si | sinhala
 sk slo slk | slovak
 sl slv | slovenian
+sq alb sqi | albanian
 sr srp | serbian
 sv swe | swedish svenska
 ta tam | tamil
 te tel | telugu
 th tha | thai
+tl tgl fil | tagalog filipino
 tr tur | turkish türkçe
-uk ukr | ukrainian
+uk ukr ua | ukrainian
+ur urd | urdu
 vi vie | vietnamese
-zh chi zho chs cht | chinese 中文
+zh chi zho chs cht sc tc jpsc jptc 中英 简英 繁英 简日 繁日 | chinese 中文
 zh-Hans | 简体 简中 简体中文
 zh-Hant | 繁体 繁體 繁中 繁體中文`
 
@@ -101,8 +113,11 @@ func label(word string) (string, bool) {
 	switch folded {
 	case "forced", "default", "foreign":
 		return folded, true
-	case "sdh", "cc":
+	case "sdh", "cc", "commentary":
 		return word, true
+	}
+	if code, ok := strings.CutSuffix(strings.TrimSuffix(folded, "s"), "sub"); ok && isLanguageCode(code) { // "HebSub"
+		return code, true
 	}
 	base, _, _ := strings.Cut(folded, "-") // "pt-BR"
 	code, known := languageWords()[base]
@@ -141,19 +156,20 @@ func cutLastWord(text string) (rest, word string) {
 }
 
 func isRegion(word string) bool {
-	return oneOf(strings.ToLower(word), "br", "pt", "us", "gb", "ca", "mx", "es", "419", "cn", "tw", "hk", "hans", "hant")
+	return oneOf(strings.ToLower(word), "br", "pt", "us", "gb", "ca", "mx", "es", "419", "cn", "tw", "hk", "hans", "hant", "la", "latn", "cyrl")
 }
 
 // CutLabels parts the stem of a subtitle or a sound track into what names its video
 // and the labels that end it, spelled as servers read them: "Tide.1080p - Italian Forced"
 // gives "Tide.1080p" and ".it.forced". Both may be empty.
 func CutLabels(stem string) (rest, labels string) {
+	if before, word := cutLastWord(stem); qualifies(before, word) {
+		stem, labels = before, Labels(word)
+	}
 	for {
 		before, word := cutLastWord(stem)
 		spelled, ok := label(word)
-		// With one capital, the "It" of "Let It" and the "Dan" of "Steely Dan" are words.
-		isWord := spelled == word && word == capitalizeWord(strings.ToLower(word)) && !oneOf(word, "Eng", "Rus", "Ita", "Ger")
-		if !ok || isWord {
+		if !ok || spelled == word && mayBeTitlesWord(before, word) {
 			break
 		}
 		stem, labels = before, "."+spelled+labels
@@ -162,6 +178,36 @@ func CutLabels(stem string) (rest, labels string) {
 		return stem, ""
 	}
 	return strings.TrimRight(stem, " ._-,&+([{"), labels
+}
+
+// isSureCode reports whether a word is a language's code that no title holds.
+func isSureCode(word string) bool {
+	return oneOf(strings.ToLower(word), "eng", "rus", "ukr", "ita", "ger", "fre", "jpn")
+}
+
+// mayBeTitlesWord reports whether a label is written like the "It" of "Let It" or the "Dan" of
+// "Steely Dan": with one capital, and after a word.
+func mayBeTitlesWord(before, word string) bool {
+	_, last := cutLastWord(before)
+	afterNumber := strings.ContainsAny(last, "0123456789") && !strings.HasSuffix(before, " ") // "S01E02.Fr"
+	return word == capitalizeWord(strings.ToLower(word)) && !isSureCode(word) && !afterNumber
+}
+
+// qualifies reports whether word says more of a language that stands before it, as in
+// "Eng.Full", "it.2" and "Rus.SomeStudio".
+func qualifies(before, word string) bool {
+	_, language := cutLastWord(before)
+	switch {
+	case !IsSubtitleLabel(language), IsSubtitleLabel(word):
+		return false
+	case isTrackWord(word), oneOf(strings.ToLower(word), "full", "signs", "dub", "mvo", "dvo", "avo", "simplified", "traditional", "brazil", "latin"):
+		return true
+	case !strings.HasSuffix(before, "."): // "Eng-GRP"
+		return false
+	case isDigits(word):
+		return len(word) == 1 && isLanguageCode(language)
+	}
+	return isSureCode(language) && !strings.ContainsAny(word, "0123456789") && lexicon()[fold(word)]&anyTag == 0
 }
 
 // Labels turns what a track's name or folder says besides its video into the suffix that

@@ -54,7 +54,8 @@ var vocabulary = [...]struct {
 		webdlrip webdlmux dlmux hdtv hdtvrip hdtvmux uhdtv ahdtv pdtv sdtv dsr dsrip dvbrip dthrip satrip tvrip
 		dvdrip dvdmux dvdscr dvdr dvd5 dvd9 hddvd hdrip uhdrip vhsrip vodrip ldrip ppvrip hdcam camrip hdts hdtc
 		telesync telecine bdscr remux bdmv bdiso bd5 bd9 bd25 bd50 bd66 bd100 dvdivx dvdscreener hqcam svcd
-		laserdisc pdvd brscreener webuhd dlrip dlweb tvmux dmrip hdlightrip blurayrip webscreener dcprip predvd predvdrip brdisk`},
+		laserdisc pdvd brscreener webuhd dlrip dlweb tvmux dmrip hdlightrip blurayrip webscreener dcprip predvd predvdrip brdisk
+		uhdremux dvdremux hdremux bdrmx hddvdrip iptvrip webdlx hdtsrip tsrip minisd minibd`},
 	{tag | sound, `aac ac3 ac3d eac3 dts dtshd dtshdma dtsma dtses dtsx truehd ddp ddex flac mp2 mp3 lpcm vorbis
 		dolbydigital dolbyatmos dolbyd heaac aaclc`},
 	{tag, `x264 x265 x266 h262 h263 h264 h265 h266 hevc avc avchd xvid divx divx5 divx6 av1 vp7 vp8 vp9 vc1 mpeg2 mpeg4
@@ -62,8 +63,8 @@ var vocabulary = [...]struct {
 		ultrahd itunes ituneshd amazonhd netflixhd netflixuhd amzn dsnp hmax atvp pcok vostfr vosta vost truefrench
 		subfrench vff vfq vfi vf2 multisub multisubs dualaudio fastsub hardsub hardsubs softsub softsubs
 		esub esubs subita subindo subforced readnfo nfofix dirfix prooffix samplefix
-		syncfix ds4k hlg eac ptbr obfuscated rarbg yify ettv eztv hsbs halfsbs halfou
-		国语 粤语 双语 中字 双字 字幕 中英 国英 高清 蓝光 简体 繁体 简繁 简中 繁中 國語 繁體 韩语 日语 英语 新番 国漫`},
+		syncfix ds4k hlg eac ptbr obfuscated rarbg yify axxo ettv eztv hsbs halfsbs halfou
+		国语 粤语 双语 中字 双字 字幕 中英 国英 高清 蓝光 简体 繁体 简繁 简中 繁中 國語 繁體 韩语 日语 英语 新番 国漫 超清 中文 杜比`},
 	{jargon | source, `dvd bd vhs`},
 	{plain | source, `web`},
 	{jargon | revision, `repack rerip`},
@@ -75,7 +76,7 @@ var vocabulary = [...]struct {
 		screener stv multi sub subs subbed dub dubbed dublado legendado subtitulado vf vo vos vose ita eng ger
 		fre fra esp rus jpn jap ukr kor chs cht big5 oar mux legenda nl pl fr lektor xxx imax upscaled ova oad hfr
 		hc cr ip atv hbo nflx pmtp crav roku bili funi hidive abema viu all4 my5 itv itvx rte cbc dscp mubi cz hun
-		fs hr vof mvo dvo avo lat`},
+		fs hr vof mvo dvo avo lat lic dublaj altyazi dabing titulky napisy netflix`},
 	{plain, `real internal limited complete festival retail custom hybrid dual audio dolby cam ts tc dc se
 		rip tv documentary docu doku anime uncensored subtitles subtitle fixed convert line widescreen fullscreen
 		extended uncut unrated remastered english stan nacional`},
@@ -83,7 +84,8 @@ var vocabulary = [...]struct {
 		nordic polish czech hungarian turkish greek portuguese japanese korean chinese hindi tamil telugu
 		malayalam kannada castellano latino espanol deutsch swissgerman bengali marathi punjabi gujarati urdu thai
 		vietnamese indonesian tagalog mandarin cantonese arabic persian hebrew romanian bulgarian ukrainian serbian
-		croatian slovak icelandic catalan`},
+		croatian slovak icelandic catalan turkce slovenian estonian latvian lithuanian filipino brazilian georgian
+		malay bosnian albanian macedonian afrikaans basque galician farsi`},
 	{seasonWord, `s season seasons saison staffel temporada temp tem stagione seizoen sezon sezona sasong sæson
 		sesong kausi evad сезон 시즌 シーズン ซีซั่น الموسم עונה`},
 	{seasonPrefix, `t se sea stag series с`},
@@ -110,7 +112,7 @@ var vocabulary = [...]struct {
 }
 
 // subtitleCodes are the languages in tags such as "NLsubs", "HebSub" and "PLDUB".
-const subtitleCodes = "eng nl heb swe kor dk pl ro cz hun fin nor ger ita spa rus viet ara"
+const subtitleCodes = "en eng nl heb swe kor dk pl ro cz hun fin nor ger ita spa rus viet ara gr tr slo hr bg ukr"
 
 // lexicon is built on first use, so that programs which read no names do not
 // pay for it.

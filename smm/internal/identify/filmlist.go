@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// shortestList is how many numbered films it takes to show a list.
+// shortestList is how many numbered films it takes to show a list that has gaps.
 const shortestList = 3
 
 // dropListNumbers takes the number from titles such as "10 Tide", which alone is a title like
@@ -41,7 +41,7 @@ func isList(items []*Item) bool {
 	}
 	// "001 Tide (1941)" is as likely one of a show's cartoons.
 	countsUp := highest <= len(items) && !strings.HasPrefix(items[0].Stem, "00")
-	return len(items) >= shortestList && (countsUp || isPlain)
+	return len(items) > 1 && countsUp || len(items) >= shortestList && isPlain
 }
 
 func (it *Item) dropListNumber() {

@@ -74,10 +74,11 @@ func (r *Reader) matchTracks(result *Result, items []*Item) {
 	}
 }
 
-// relabelSidecars makes tracks of those whose label follows a hyphen, since servers look for it between dots.
+// relabelSidecars makes tracks of those whose label follows a hyphen or stands among other
+// words, since servers look for it between dots.
 func (it *Item) relabelSidecars() {
 	unreadable := func(s disk.Sidecar) bool {
-		return s.Suffix[0] == '-' && (medianame.IsSubtitle(s.Name) || medianame.IsAudioTrack(s.Name))
+		return (s.Suffix[0] == '-' || hidesLabel(s.Suffix)) && (medianame.IsSubtitle(s.Name) || medianame.IsAudioTrack(s.Name))
 	}
 	if !slices.ContainsFunc(it.Sidecars, unreadable) || len(it.Sidecars) > maxTracks {
 		return
@@ -89,6 +90,15 @@ func (it *Item) relabelSidecars() {
 			it.addTrack(scan.File{Dir: it.Dir, Entry: s.Entry}, medianame.Labels(disk.Stem(s.Suffix))+path.Ext(s.Name))
 		}
 	}
+}
+
+// hidesLabel reports whether a suffix has labels, but none between dots, as ".French Forced.srt" does.
+func hidesLabel(suffix string) bool {
+	if !strings.ContainsAny(suffix, " [(") {
+		return false
+	}
+	return !slices.ContainsFunc(strings.Split(suffix, "."), medianame.IsSubtitleLabel) &&
+		slices.ContainsFunc(strings.FieldsFunc(suffix, isSeparator), medianame.IsSubtitleLabel)
 }
 
 func (it *Item) hasSuffix(suffix string) bool {
@@ -270,7 +280,7 @@ func (m *trackMatcher) byReading(f scan.File, p trackPlace) (videos []*Item, lab
 	case film.Title != "" && isSpelling(film.Title, m.byDir[p.home][0].Film.Title) && film.Edition == "":
 		videos = m.byDir[p.home]
 	default:
-		return m.byDir[p.home], medianame.Labels(stem), false
+		return m.byDir[p.home], labelsAfterTitle(stem, m.byDir[p.home][0].Film.Title), false
 	}
 	if len(videos) == 1 && labels == "" {
 		labels = labelsAmongTags(stem, videos[0].Stem)
@@ -295,12 +305,27 @@ func (m *trackMatcher) episodesOf(e *medianame.Episode, keys []string, p trackPl
 	})
 }
 
+// labelsAfterTitle returns the labels of a track that may repeat its film's title, as
+// "grp-tide-1080p-dut" does. Without the title, every word is a label.
+func labelsAfterTitle(stem, title string) string {
+	words, titleWords := strings.FieldsFunc(stem, isSeparator), strings.FieldsFunc(title, isSeparator)
+	for start := 0; title != "" && start+len(titleWords) <= len(words); start++ {
+		if end := start + len(titleWords); slices.EqualFunc(words[start:end], titleWords, strings.EqualFold) {
+			if _, labels := medianame.CutLabels(strings.Join(words[end:], ".")); labels != "" || end == len(words) {
+				return labels
+			}
+		}
+	}
+	return medianame.Labels(stem)
+}
+
 // labelsAmongTags returns the languages that a track's name has before its end, as in
 // "Show.S01E01.FRENCH.720p", and that its video's name lacks.
 func labelsAmongTags(stem, videoStem string) (labels string) {
 	ofVideo := strings.FieldsFunc(strings.ToLower(videoStem), isSeparator)
 	for word := range strings.FieldsFuncSeq(stem, isSeparator) {
-		isName := len(word) > 3 || len(word) == 3 && (word == strings.ToUpper(word) || strings.HasSuffix(stem, word))
+		_, alone := medianame.CutLabels(word) // "Eng" and "dan", but not "Dan", nor "dan" among words in lower case
+		isName := len(word) > 3 || len(word) == 3 && (alone != "" && stem != strings.ToLower(stem) || strings.HasSuffix(stem, word))
 		if isName && medianame.IsSubtitleLabel(word) && !slices.Contains(ofVideo, strings.ToLower(word)) {
 			labels += medianame.Labels(word)
 		}

@@ -54,7 +54,8 @@ func partByIDs(videos []*Wanted) (films [][]*Wanted, unclear []*Wanted) {
 		several = several || all.Contradicts(v.Film.IDs)
 		all = all.Or(v.Film.IDs)
 	}
-	if !several {
+	// IDs from different databases are of one film only if some video has them all.
+	if !several && slices.ContainsFunc(videos, func(v *Wanted) bool { return v.Film.IDs == all }) {
 		return [][]*Wanted{videos}, nil
 	}
 	for key, files := range groupBy(videos, func(v *Wanted) string { return cmp.Or(v.Film.IDs.TMDB, v.Film.IDs.IMDB, v.Film.IDs.TVDB, v.Home) }) {
