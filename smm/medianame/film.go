@@ -65,7 +65,7 @@ func (d *filmFolders) film(stem string) Film {
 	case f.Right:
 	case namesExtra(f.Edition):
 		return f.unsure(NotAFilm, fmt.Sprintf("%q may be an extra of the film and not an edition", f.Edition))
-	case f.Edition != "" && len(f.Edition) <= 2 && isDigits(f.Edition):
+	case f.Edition != "" && len(f.Edition) <= 2 && (isDigits(f.Edition) || oneOf(strings.ToLower(f.Edition), "a", "b")):
 		return f.unsure(NoTitle, fmt.Sprintf("the %s after its year may number a part, a sequel or a copy", f.Edition))
 	case f.Title == d.outer.Title && d.outer.Year != 0:
 	case n.mayHaveTitleAfterYear(f):
@@ -94,6 +94,9 @@ func (n *name) mayHaveTitleAfterYear(f Film) bool {
 		return first.year() && n.at(n.first+1).word() && f.Title != first.text && !n.spellsTitleWithYear(n.first)
 	}
 	year := n.filmYear(n.first + 1)
+	if n.at(n.first).year() && n.at(n.first+1).dashed() && year > 0 && n.at(year).bracket == 0 { // "2020 - Tide 1984"
+		return !n.spellsTitleWithYear(n.first) && n.at(year).value < n.at(n.first).value
+	}
 	start, end := n.unknownWords(year)
 	return start < end && n.at(year).dashed() && n.at(start).dashed() && !isEditionNoun(n.at(end-1).text)
 }
@@ -134,16 +137,15 @@ func (n *name) filmPart(i int) int {
 // filmStart returns where the title starts, and a year that stands before it or 0.
 func (n *name) filmStart(inCollection bool) (start, year int) {
 	start = max(n.first, n.handleEnd())
-	if n.at(start).padded() && n.at(start+1).year() && n.at(start+2).dashed() { // "05 - 1967 - Tide"
-		start++
-	}
 	t, before, next := n.at(start), n.at(start-1), n.at(start+1)
 	switch {
 	case n.inTitle(start), t.year() && n.spellsTitleWithYear(start):
 	case t.year() && n.alone(start) && !next.opens() && n.tail(start+1) > start+1: // "(1999) Tide"
 		return start + 1, t.value
-	case t.year() && next.dashed() && n.filmYear(start+1) == 0 && n.tail(start+1) > start+1: // "1999 - Tide"
+	case t.year() && next.dashed() && (n.filmYear(start+1) == 0 || n.spellsTitleWithYear(start+1)) && n.tail(start+1) > start+1: // "1999 - Tide"
 		return start + 1, t.value
+	case t.year() && next.word() && n.at(n.filmYear(start+1)).value == t.value && n.filmYear(start+1) > 0: // "1999 - Tide (1999)"
+		return start + 1, 0
 	case t.year() && t.opens(), t.digits == 1 && next.opens() && !before.is(site): // "[REC] (2007)", "[REC] 2 (2009)"
 		return 0, 0
 	case before.year() && before.opens(): // "[1999] Tide"

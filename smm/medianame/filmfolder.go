@@ -144,10 +144,10 @@ func (d *filmFolders) standsIn(f Film, n *name) bool {
 	return d.outer.Year != 0 && n.shortened() && n.abbreviates(d.outer.Title)
 }
 
-// hasAside reports whether the name gives the title as its second, as "Marée (Tide) 1999" and "Marée.AKA.Tide" do.
+// hasAside reports whether a bracket holds the title, as in "Marée (Tide) 1999".
 func (n *name) hasAside(title knownTitle) bool {
 	for i := n.first + 1; i < len(n.tokens); i++ {
-		if n.at(i).opens() && n.spells(i, title.key) == n.bracketEnd(i) || n.at(i-1).text == "aka" && n.at(n.spells(i, title.key)).year() {
+		if n.at(i).opens() && n.spells(i, title.key) == n.bracketEnd(i) {
 			return true
 		}
 	}

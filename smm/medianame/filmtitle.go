@@ -43,12 +43,9 @@ func (n *name) shortestTitleEnd(start int) int {
 	return end
 }
 
-// endsTitleEarly reports whether a file's part, another title, "Full Movie" or the "-x02-" of an extra starts at token i.
+// endsTitleEarly reports whether a file's part, "Full Movie" or the "-x02-" of an extra starts at token i.
 func (n *name) endsTitleEarly(i, year int) bool {
 	if n.isNumberedField(i, "x") || n.isCountOf(i) && n.at(i+1).glued() { // "1of2"
-		return true
-	}
-	if n.at(i).text == "aka" && n.at(i+1).letters() && !n.at(year).opens() { // "Marée.AKA.Tide.1999"
 		return true
 	}
 	if n.at(i).text == "full" && n.at(i+1).text == "movie" {

@@ -93,7 +93,7 @@ func (n *name) markLetterTag(i int) {
 	case t.text == "v" && n.isRevision(i):
 		n.mark(i, i+2, jargon|revision)
 		t.label = "v" + next.text
-	case oneOf(t.text, "hd", "bd") && next.glued() && next.is(tag): // "HD中字"
+	case oneOf(t.text, "hd", "bd") && next.glued() && next.letters() && next.is(tag): // "HD中字"
 		n.mark(i, i+1, tag)
 	case t.text == "tt" && next.digits >= 7: // "tt0000123"
 		n.markOpaque(i, i+2, checksum)

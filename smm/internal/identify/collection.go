@@ -103,6 +103,8 @@ func (f *filmFolder) isOwnTo(it *Item) (isOwn, isSpelled bool) {
 		return true, false
 	case !sameYear(film.Year, f.Year), f.several && film.Year != f.Year:
 		return false, false
+	case isListed(f.Title, film.Title):
+		return true, false
 	case isSpelling(film.Title, f.Title):
 		return true, true
 	case f.several, f.Groups, it.Home != "":

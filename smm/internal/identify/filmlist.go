@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/folderkit/folderkit/smm/medianame"
 )
 
 // shortestList is how many numbered films it takes to show a list that has gaps.
@@ -26,22 +28,37 @@ func dropListNumbers(items []*Item) {
 	}
 }
 
-// isList reports whether each name starts with a number of its own, and either the numbers
-// count up from 1 or some are written as only a list's are, such as "02".
+// isList reports whether each name starts with a number of its own, and the numbers count up
+// from 1, or follow one another as the years do, or some are written as only a list's are, such as "02".
 func isList(items []*Item) bool {
-	seen, highest, isPlain := map[int]bool{}, 0, false
+	years, highest, isPlain := map[int]int{}, 0, false // by number
 	for _, it := range items {
 		digits, _ := cutListNumber(it.Stem)
 		number, err := strconv.Atoi(digits)
-		if err != nil || seen[number] {
+		if _, seen := years[number]; err != nil || seen {
 			return false
 		}
-		seen[number], highest = true, max(highest, number)
+		years[number], highest = it.Film.Year, max(highest, number)
 		isPlain = isPlain || it.Film.Title != "" && !strings.HasPrefix(it.Film.Title, digits)
 	}
 	// "001 Tide (1941)" is as likely one of a show's cartoons.
-	countsUp := highest <= len(items) && !strings.HasPrefix(items[0].Stem, "00")
-	return len(items) > 1 && countsUp || len(items) >= shortestList && isPlain
+	if strings.HasPrefix(items[0].Stem, "00") && !isPlain {
+		return false
+	}
+	// "12 Monkeys", "13 Assassins" and "14 Blades" are no list.
+	hasDash := strings.HasPrefix(strings.TrimLeft(items[0].Stem, "0123456789"), " - ")
+	isRun := (hasDash || len(items) > shortestList) && followOneAnother(years, highest)
+	return len(items) > 1 && (highest <= len(items) || isRun) || len(items) >= shortestList && isPlain
+}
+
+// followOneAnother reports whether the numbers have no gap, and the years, which are by number, never fall.
+func followOneAnother(years map[int]int, highest int) bool {
+	for number := highest - len(years) + 1; number < highest; number++ {
+		if years[number] == 0 || years[number] > years[number+1] {
+			return false
+		}
+	}
+	return true
 }
 
 func (it *Item) dropListNumber() {
@@ -60,4 +77,10 @@ func cutListNumber(name string) (digits, rest string) {
 		return "", name
 	}
 	return digits, rest
+}
+
+// isListed reports whether a folder's title is a list number and then its film's title, as in "10 Tide".
+func isListed(folder, film string) bool {
+	digits, rest := cutListNumber(folder)
+	return digits != "" && medianame.SameTitle(rest, film)
 }
