@@ -42,7 +42,7 @@ func (n *name) siteEnd(i int) int {
 		return 0
 	case after.year() && !n.at(end+1).word() && !n.at(end+1).year(): // "Tide.Club - 1999"
 		return 0
-	case after.gap == "-" && n.at(end-1).text == "com" && after.word(): // "EXAMPLE.COM-Tide"
+	case (after.gap == "-" || after.glued()) && n.at(end-1).text == "com" && after.word(): // "EXAMPLE.COM-Tide", "example.com潮汐"
 		return end
 	case after.dashed(), after.gap == "_", after.gap == "@": // "example.com - Tide"
 		return end

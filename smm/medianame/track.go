@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // IsSubtitle reports whether a file's name has the extension of a subtitle.
@@ -32,15 +33,15 @@ bs bos | bosnian
 ca cat | catalan
 cs cze ces cz | czech
 da dan dk | danish dansk
-de ger deu | german deutsch
+de ger deu | german deutsch allemand
 el gre ell gr | greek
-en eng | english
+en eng | english englisch anglais inglés inglese 英文 英语 английский англ
 es spa esp | spanish español castellano
 et est | estonian
 eu baq eus | basque
 fa per fas | persian farsi
 fi fin | finnish suomi
-fr fre fra | french français vostfr
+fr fre fra | french français französisch francés vostfr
 gl glg | galician
 he heb | hebrew
 hi hin | hindi
@@ -67,7 +68,7 @@ pl pol | polish polski
 pt por pob | portuguese português
 pt-BR | brazilian ptbr
 ro rum ron | romanian
-ru rus | russian русский русские
+ru rus | russian русский русские рус
 si | sinhala
 sk slo slk | slovak
 sl slv | slovenian
@@ -82,7 +83,7 @@ tr tur | turkish türkçe
 uk ukr ua | ukrainian
 ur urd | urdu
 vi vie | vietnamese
-zh chi zho chs cht sc tc jpsc jptc 中英 简英 繁英 简日 繁日 | chinese 中文
+zh chi zho chs cht sc tc jpsc jptc 中英 简英 繁英 简英双语 繁英双语 中英双语 双语 简日 繁日 | chinese 中文
 zh-Hans | 简体 简中 简体中文
 zh-Hant | 繁体 繁體 繁中 繁體中文`
 
@@ -113,6 +114,8 @@ func label(word string) (string, bool) {
 	switch folded {
 	case "forced", "default", "foreign":
 		return folded, true
+	case "forzados", "forzati", "форсированные":
+		return "forced", true
 	case "sdh", "cc", "commentary":
 		return word, true
 	}
@@ -163,7 +166,7 @@ func isRegion(word string) bool {
 // and the labels that end it, spelled as servers read them: "Tide.1080p - Italian Forced"
 // gives "Tide.1080p" and ".it.forced". Both may be empty.
 func CutLabels(stem string) (rest, labels string) {
-	if before, word := cutLastWord(stem); qualifies(before, word) {
+	if before, word := cutLastWord(stem); qualifies(before, word) || mayNameLanguage(before, word) {
 		stem, labels = before, Labels(word)
 	}
 	for {
@@ -191,6 +194,14 @@ func mayBeTitlesWord(before, word string) bool {
 	_, last := cutLastWord(before)
 	afterNumber := strings.ContainsAny(last, "0123456789") && !strings.HasSuffix(before, " ") // "S01E02.Fr"
 	return word == capitalizeWord(strings.ToLower(word)) && !isSureCode(word) && !afterNumber
+}
+
+// mayNameLanguage reports whether word follows a release's tag and is not in ASCII, as the
+// names of groups are. It is then most likely a language's own name, as in "HDTV.Ελληνικά".
+func mayNameLanguage(before, word string) bool {
+	_, last := cutLastWord(before)
+	isTag := lexicon()[fold(last)]&(tag|source) != 0 || oneOf(last, "720p", "1080p", "2160p")
+	return isTag && strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // qualifies reports whether word says more of a language that stands before it, as in

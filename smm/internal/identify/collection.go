@@ -30,6 +30,12 @@ var spanOfYears = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 func (r *Reader) placeLooseFilms(items []*Item) {
 	dropListNumbers(items)
 	folders := r.filmFolders(items)
+	parts := map[filmKey]int{}
+	for _, it := range items {
+		if it.Film.Part > 0 {
+			parts[keyOf(it.Film)]++
+		}
+	}
 	for _, it := range items {
 		switch f := it.Film; {
 		case f.Unsure != "":
@@ -38,6 +44,9 @@ func (r *Reader) placeLooseFilms(items []*Item) {
 			it.doubt(skip.Unrecognized.Because("the name has no year after a title, so it may not be a film; add the year, or tidy it in a folder of its own"))
 		default:
 			it.findFolders(folders)
+		}
+		if it.Home == "" && it.Dir != "" && folders[it.Dir].disc && parts[keyOf(it.Film)] == 1 {
+			it.doubt(skip.Ambiguous.Because("its folder may be a disc of this film or of a box of several; move it out of that folder if it is the whole film"))
 		}
 		if it.Doubt.None() {
 			it.Kind = Film
@@ -112,6 +121,7 @@ func (f *filmFolder) isOwnTo(it *Item) (isOwn, isSpelled bool) {
 	case differsInDetail(fact.Movie, newClaim(film.Title, film.Year), f.Title, f.Year):
 		return true, !f.Release
 	}
+	namesFilm := f.Release || strings.ContainsAny(f.name, "([") // "Cannes 2019" is no film's name
 	isTranslation := !f.Release && mayBeTranslation(newClaim(film.Title, film.Year), f.Title, f.Year)
-	return film.Year == f.Year && (it.described || film.Right || isTranslation), false
+	return film.Year == f.Year && (it.described || namesFilm && (film.Right || isTranslation)), false
 }
