@@ -104,7 +104,7 @@ type metadataResult struct {
 	Aliases         []string    `json:"aliases,omitempty"`
 	EpisodeFormat   string      `json:"episodeFormat,omitempty" jsonschema_description:"The format that the folder remembers."`
 	FilmFormat      string      `json:"filmFormat,omitempty"`
-	Missing         []string    `json:"missing" jsonschema_description:"Episodes with no file, such as S01E03-E05: gaps or, with a list of episodes, all that have aired."`
+	Missing         []string    `json:"missing" jsonschema_description:"Episodes with no file, such as S01E03-E05, or as days for a daily show: gaps or, with a list of episodes, all that have aired."`
 	Duplicates      []duplicate `json:"duplicates" jsonschema_description:"Episodes or films that have several files."`
 	MediaFiles      []mediaFile `json:"mediaFiles"`
 	credit

@@ -28,7 +28,7 @@ type Catalog interface {
 	Aliases(ctx context.Context, show CatalogShow) ([]string, error)
 
 	// Episodes returns its numbered episodes, announced ones too, in any order.
-	// A season may be a year, and a date is that of the first airing, where it aired.
+	// A season may be a year.
 	Episodes(ctx context.Context, show CatalogShow) ([]Episode, error)
 }
 

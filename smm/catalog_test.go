@@ -152,7 +152,7 @@ func listOf(t *testing.T, episodes ...smm.Episode) []smm.Episode {
 func TestCatalogsListIsChecked(t *testing.T) {
 	type e = smm.Episode
 	got := listOf(t,
-		e{Season: 2, Episode: 1, Title: "TBA", Date: "soon"}, e{Season: 1, Episode: 2, Title: "Episode 105"}, e{Season: 1, Episode: 1, Title: " Low\n\x1bTide\u202e "},
+		e{Season: 2, Episode: 1, Title: "TBA", Date: "soon", AirTime: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}, e{Season: 1, Episode: 2, Title: "Episode 105"}, e{Season: 1, Episode: 1, Title: " Low\n\x1bTide\u202e "},
 		e{Season: 0, Episode: 1, Title: "A special"}, e{Season: 1, Episode: -1}, e{Season: 1, Episode: 3, Title: "Episode 3: Fog"},
 		e{Season: 1, Episode: 4, Title: "Ebb"}, e{Season: 1, Episode: 4, Title: "Flow"})
 	want := []e{{Season: 1, Episode: 1, Title: "Low Tide"}, {Season: 1, Episode: 2}, {Season: 1, Episode: 3, Title: "Episode 3: Fog"}, {Season: 1, Episode: 4}, {Season: 2, Episode: 1}}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/folderkit/folderkit/smm/internal/fact"
@@ -46,6 +47,10 @@ func checkedEpisodes(episodes []Episode) (checked []Episode) {
 		}
 		if !isDate(e.Date) {
 			e.Date = ""
+		}
+		e.AirTime = e.AirTime.UTC() // as a cache gives it back, so that an answer equals itself
+		if !fact.IsYear(e.AirTime.Year()) {
+			e.AirTime = time.Time{}
 		}
 		if e.Season > 0 && e.Episode > 0 && fact.IsEpisode(e.Season, e.Episode) {
 			checked = append(checked, e)

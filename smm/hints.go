@@ -186,4 +186,4 @@ func mergeEpisodes(first, second []Episode) []Episode {
 	return slices.CompactFunc(all, func(a, b Episode) bool { return byNumber(a, b) == 0 })
 }
 
-func byNumber(a, b Episode) int { return fact.ByNumber(fact.Episode(a), fact.Episode(b)) }
+func byNumber(a, b Episode) int { return fact.ByNumber(a.fact(), b.fact()) }

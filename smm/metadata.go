@@ -2,7 +2,9 @@ package smm
 
 import (
 	"context"
+	"time"
 
+	"github.com/folderkit/folderkit/smm/internal/fact"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
@@ -61,7 +63,14 @@ type Episode struct {
 	Season  int
 	Episode int
 	Title   string
-	Date    string // when it aired, as YYYY-MM-DD; "" if unknown
+	Date    string // the day on which it first aired, where it aired, as YYYY-MM-DD; "" if unknown
+
+	// AirTime is the moment of that airing, if a catalogue knows it.
+	AirTime time.Time
+}
+
+func (e Episode) fact() fact.Episode {
+	return fact.Episode{Season: e.Season, Episode: e.Episode, Title: e.Title, Date: e.Date}
 }
 
 // A MediaFile is a video or a track, and what it holds. Of a video that is not

@@ -45,9 +45,16 @@ func (m Metadata) Missing() []string {
 
 // aired returns the listed episodes that the show's files could hold by now.
 func (m Metadata) aired(held holdings) (aired []Episode) {
-	today := time.Now().Format(time.DateOnly)
+	now := time.Now()
+	today := now.Format(time.DateOnly)
+	hasAired := func(e Episode) bool {
+		if !e.AirTime.IsZero() { // a day may be over here before the evening where it airs
+			return e.AirTime.Before(now)
+		}
+		return e.Date != "" && e.Date < today
+	}
 	for _, e := range m.Episodes {
-		if e.Date < today { // callers seldom give dates, and list what exists
+		if e.Date == "" || hasAired(e) { // callers seldom give dates, and list what exists
 			aired = append(aired, e)
 		}
 	}
@@ -60,7 +67,7 @@ func (m Metadata) aired(held holdings) (aired []Episode) {
 		lengths[e.Season] = max(lengths[e.Season], e.Episode)
 	}
 	for _, e := range m.Catalog.Episodes {
-		if e.Date != "" && e.Date < today && !held.mayHaveElsewhere(e, lengths) {
+		if hasAired(e) && !held.mayHaveElsewhere(e, lengths) {
 			aired = append(aired, e)
 		}
 	}

@@ -80,7 +80,7 @@ func (m Metadata) work() identify.Work {
 func facts(episodes []Episode) []fact.Episode {
 	list := make([]fact.Episode, len(episodes))
 	for i, e := range episodes {
-		list[i] = fact.Episode(e)
+		list[i] = e.fact()
 	}
 	slices.SortStableFunc(list, fact.ByNumber)
 	return list

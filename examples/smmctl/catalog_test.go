@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/smmtest"
@@ -93,4 +94,18 @@ func TestADailyShowsMissingEpisodesAreDays(t *testing.T) {
 	serveCatalog(t, show)
 	h := newHome(t, "The Late Desk/The.Late.Desk.2024.01.01.mkv", "The Late Desk/The.Late.Desk.2024.01.04.mkv")
 	h.says(h.run(0, "report", "-catalog", "tvmaze", "The Late Desk"), "missing: 2024-01-02 to 2024-01-03, 2024-01-05\n")
+}
+
+func TestAnEpisodeIsMissingOnceItsAirTimeHasCome(t *testing.T) {
+	now := time.Now()
+	yesterday, tomorrow := now.AddDate(0, 0, -1).Format(time.DateOnly), now.AddDate(0, 0, 1).Format(time.DateOnly)
+	show := listed(1, "Ebb", 2019, "US")
+	show.Episodes = show.Episodes[:3]
+	show.Episodes[1].Date, show.Episodes[1].AirTime = tomorrow, now.Add(-time.Hour) // far to the east
+	show.Episodes[2].Date, show.Episodes[2].AirTime = yesterday, now.Add(time.Hour) // far to the west
+	serveCatalog(t, show)
+	h := newHome(t, "Ebb/Ebb.S01E01.mkv")
+	h.says(h.run(0, "report", "-catalog", "tvmaze", "Ebb"), "missing: S01E02\n")
+	h.run(0, "tidy", "-catalog", "tvmaze", "-apply", "Ebb")
+	h.says(h.run(0, "report", "Ebb"), "missing: S01E02\n") // from the stored list
 }

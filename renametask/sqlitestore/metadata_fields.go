@@ -38,6 +38,10 @@ func episodeFields(r *record, e *smm.Episode) {
 	number(r, 2, &e.Episode)
 	text(r, 3, &e.Title)
 	text(r, 4, &e.Date)
+	moment(r, 5, &e.AirTime)
+	if r.reading {
+		e.AirTime = e.AirTime.UTC() // as a catalogue's answer has it, so that an unchanged one is not stored again
+	}
 }
 
 func fileFields(r *record, f *smm.MediaFile) {

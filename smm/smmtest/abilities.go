@@ -74,7 +74,7 @@ func (m *Mem) TryLock(exclusive, shared []string) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	locks := m.locks // ReleaseLocks replaces the map, and so disarms this unlock
+	locks := m.locks // PowerCut replaces the map, and so disarms this unlock
 	for n, exclusive := range wanted {
 		locks[n] = lock{holders: locks[n].holders + 1, exclusive: exclusive}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -100,7 +101,7 @@ func TestCatalog(t *testing.T, open func(t *testing.T, shows []Show) smm.Catalog
 			CatalogShow: smm.CatalogShow{Title: "Harbour Lights", Year: 2019, Country: "GB", IDs: smm.IDs{TVMaze: "11", TVDB: "12", IMDB: "tt0000013"}, Ended: true},
 			Aliases:     []string{"Luces del Puerto"},
 			Episodes: []smm.Episode{
-				{Season: 1, Episode: 1, Title: "Low Tide", Date: "2019-03-04"},
+				{Season: 1, Episode: 1, Title: "Low Tide", Date: "2019-03-04", AirTime: time.Date(2019, 3, 4, 21, 0, 0, 0, time.UTC)},
 				{Season: 2020, Episode: 2, Title: `Fog & "Ébène" <港湾>`},
 			},
 		},

@@ -144,10 +144,3 @@ func (m *Mem) waitWhileHung(path string) {
 		}
 	}
 }
-
-// ReleaseLocks frees every folder's lock, as the end of the process that held them does.
-func (m *Mem) ReleaseLocks() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.locks = map[*node]lock{}
-}

@@ -87,7 +87,8 @@ func (c *Catalog) Episodes(ctx context.Context, of smm.CatalogShow) ([]smm.Episo
 	var episodes []smm.Episode
 	for _, e := range all {
 		if e.Number != 0 { // a special's is null
-			episodes = append(episodes, smm.Episode{Season: e.Season, Episode: e.Number, Title: e.Name, Date: e.Airdate})
+			airTime, _ := time.Parse(time.RFC3339, e.Airstamp) // zero if there is none
+			episodes = append(episodes, smm.Episode{Season: e.Season, Episode: e.Number, Title: e.Name, Date: e.Airdate, AirTime: airTime})
 		}
 	}
 	return episodes, err
@@ -117,8 +118,8 @@ type (
 	}
 	channel struct{ Country struct{ Code string } }
 	episode struct {
-		Name, Airdate  string
-		Season, Number int
+		Name, Airdate, Airstamp string
+		Season, Number          int
 	}
 )
 

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/folderkit/folderkit/smm"
 	"github.com/folderkit/folderkit/smm/smmtest"
@@ -106,11 +107,14 @@ func showJSON(s smm.CatalogShow) string {
 }
 
 func episodeJSON(e smm.Episode) string {
-	number := "null"
+	number, stamp := "null", ""
 	if e.Episode != 0 {
 		number = fmt.Sprint(e.Episode)
 	}
-	return fmt.Sprintf(`{"name":%s,"season":%d,"number":%s,"airdate":%q}`, orNull(e.Title), e.Season, number, e.Date)
+	if !e.AirTime.IsZero() {
+		stamp = e.AirTime.Format(time.RFC3339)
+	}
+	return fmt.Sprintf(`{"name":%s,"season":%d,"number":%s,"airdate":%q,"airstamp":%s}`, orNull(e.Title), e.Season, number, e.Date, orNull(stamp))
 }
 
 func orNull(text string) string {
