@@ -202,9 +202,12 @@ type tidier struct {
 // tidyFolder renames folders before files, since a folder's rename has to rewrite the
 // record of every task that has moved files in it.
 func (t *tidier) tidyFolder(ctx context.Context, f *smm.FolderPlan) {
-	metadata := t.plan.read.changes(ctx, metadataOf(*f))
-	renamed := *f
-	if f.Totals().FolderRenames > 0 {
+	planned, totals := metadataOf(*f), f.Totals()
+	if totals.Renames == 0 { // there will be no task of files to bring the formats
+		planned = remembering(t.plan.naming, planned)
+	}
+	metadata, renamed := t.plan.read.changes(ctx, planned), *f
+	if totals.FolderRenames > 0 {
 		// Once it is stored, the metadata follows its folder.
 		if err := t.saveMetadata(ctx, []string{f.Metadata.Folder}, metadata); err != nil {
 			f.Err = err

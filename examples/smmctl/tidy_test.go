@@ -130,3 +130,9 @@ Looked at 2 folders: 1 with missing episodes; 1 duplicate.
 	}
 	h.holds(before)
 }
+
+func TestAFormatIsRememberedWhenOnlyTheFolderIsRenamed(t *testing.T) {
+	h := newHome(t, "Ebb/Season 01/Ebb S01E01.mkv")
+	h.says(h.run(0, "tidy", "-apply", "-rename-folder", "-year", "2019", "-episode-format", "{Series Title} S{season:00}E{episode:00}", "Ebb"), "Renamed 1 folder")
+	h.says(h.run(0, "tidy", "Ebb (2019)"), "Nothing to rename")
+}
