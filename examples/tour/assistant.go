@@ -127,7 +127,10 @@ func (a *assistant) call(ctx context.Context, tool string, arguments args) (text
 	result, err := a.client.CallTool(ctx, mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool, Arguments: arguments}})
 	if err != nil {
 		a.err = fmt.Errorf("%s: %w", tool, err)
-	} else if text = mcp.GetTextFromContent(result.Content[0]); result.IsError {
+		return ""
+	}
+	text = mcp.GetTextFromContent(result.Content[0])
+	if result.IsError {
 		a.err = fmt.Errorf("%s: %s", tool, text)
 	}
 	return text
