@@ -43,10 +43,10 @@ func (d *filmFolders) read(n *name) {
 }
 
 // titleWithYear returns the "Title (Year)" with which the name starts, or "". The title may hold
-// what would elsewhere be an edition or a doubtful tag, but no list number, site or release's source.
+// what would elsewhere be an edition, a list number or a doubtful tag, but no site or release's source.
 func (n *name) titleWithYear() string {
 	year := n.filmYear(1)
-	if year == 0 || !n.alone(year) || n.at(year).bracket != '(' || n.fansub || !n.spaced || n.isListNumber(0, true) {
+	if year == 0 || !n.alone(year) || n.at(year).bracket != '(' || n.fansub || !n.spaced {
 		return ""
 	}
 	for i := range year {

@@ -32,6 +32,7 @@ bn ben | bengali
 bs bos | bosnian
 ca cat | catalan
 cs cze ces cz | czech
+cy wel cym | welsh
 da dan dk | danish dansk
 de ger deu | german deutsch allemand
 el gre ell gr | greek
@@ -43,6 +44,7 @@ fa per fas | persian farsi
 fi fin | finnish suomi
 fr fre fra | french français französisch francés vostfr
 gl glg | galician
+gu guj | gujarati
 he heb | hebrew
 hi hin | hindi
 hr hrv | croatian
@@ -54,15 +56,17 @@ it ita | italian italiano
 ja jpn jap jp | japanese 日本語
 ka kat | georgian
 kk kaz | kazakh
+km khm | khmer
 kn kan | kannada
 ko kor | korean 한국어
+ku kur | kurdish
 lt lit | lithuanian
 lv lav | latvian
 mk mkd | macedonian
 ml mal | malayalam
 mn | mongolian
 ms msa | malay
-nl dut nld | dutch nederlands
+nl dut nld | dutch nederlands flemish
 no nor nob nb | norwegian norsk bokmal
 pl pol | polish polski
 pt por pob | portuguese português
@@ -75,6 +79,7 @@ sl slv | slovenian
 sq alb sqi | albanian
 sr srp | serbian
 sv swe | swedish svenska
+sw swa | swahili
 ta tam | tamil
 te tel | telugu
 th tha | thai
@@ -82,8 +87,9 @@ tl tgl fil | tagalog filipino
 tr tur | turkish türkçe
 uk ukr ua | ukrainian
 ur urd | urdu
+uz uzb | uzbek
 vi vie | vietnamese
-zh chi zho chs cht sc tc jpsc jptc 中英 简英 繁英 简英双语 繁英双语 中英双语 双语 简日 繁日 | chinese 中文
+zh chi zho chs cht sc tc jpsc jptc 中英 简英 繁英 简英双语 繁英双语 中英双语 双语 简日 繁日 | chinese mandarin 中文
 zh-Hans | 简体 简中 简体中文
 zh-Hant | 繁体 繁體 繁中 繁體中文`
 

@@ -2,6 +2,7 @@ package identify
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/folderkit/folderkit/smm/disk"
@@ -68,11 +69,19 @@ func (r *Reader) filmNFOs(items []*Item) []*scan.NFO {
 			nfos[i] = it.NFO
 		case shared[scopes[i]] != nil && (it.Film.Year != 0 || it.Film.Part != 0):
 			nfos[i] = shared[scopes[i]]
-		case it.Dir != "" && !mixed[it.Dir] && describesFilm(ofFolder):
+		case it.Dir == "", mixed[it.Dir], !describesFilm(ofFolder):
+		case it.Film.Doubt == medianame.Conflict && r.contradicts(ofFolder, it.Dir): // name, folder and .nfo each say another film
+		default:
 			nfos[i] = ofFolder
 		}
 	}
 	return nfos
+}
+
+// contradicts reports whether an .nfo gives another year than its folder's name.
+func (r *Reader) contradicts(n *scan.NFO, dir string) bool {
+	year := r.subfolder(path.Base(dir)).Year
+	return year != 0 && n.Year != 0 && !sameYear(year, n.Year)
 }
 
 func (it *Item) describeFilm(n *scan.NFO) {
