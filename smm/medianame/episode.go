@@ -151,6 +151,10 @@ func (e *Episode) place(n *name, m match, c clues, s *showFolders) {
 		e.Doubt, e.Unsure = UnclearNumber, n.quote(season.start, m.end)+" may be several seasons, or a season and an episode"
 		return
 	}
+	if i := n.wordBeforeNumber(m, c); i > 0 {
+		e.Doubt, e.Unsure = UnclearNumber, n.quote(i, m.end)+" may number something other than the season's episodes"
+		return
+	}
 	e.Bare = n.bareNumber(m, c, e.Show)
 	if e.Bare.Section == 0 && !c.inName.found {
 		e.Bare.Section = s.section
@@ -161,6 +165,20 @@ func (e *Episode) place(n *name, m match, c clues, s *showFolders) {
 	if m.doubt == "" {
 		e.guess(n, m, c)
 	}
+}
+
+// wordBeforeNumber returns the index of an unknown word between the season and a number that
+// is not called an episode, as in "Tide S3 Picture Drama - 01", or 0.
+func (n *name) wordBeforeNumber(m match, c clues) int {
+	if !c.inName.found || m.marked || c.inName.start < n.first {
+		return 0
+	}
+	for i := c.inName.end; i < m.start; i++ {
+		if t := n.at(i); t.letters() && t.bracket == 0 && !t.is(anyTag|sectionWord|ordinalWord) && !n.isDiscLetter(i) {
+			return i
+		}
+	}
+	return 0
 }
 
 // endsSeasons tells the last number of "Season 1-10" and "Season 1 - 3" from that of "Season 1 - 10" and "Season 1-03".

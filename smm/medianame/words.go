@@ -131,7 +131,7 @@ var lexicon = sync.OnceValue(func() map[string]class {
 		}
 	}
 	for code := range strings.FieldsSeq(subtitleCodes) {
-		for _, kind := range [...]string{"sub", "subs", "subbed", "dub"} {
+		for _, kind := range [...]string{"sub", "subs", "subbed", "dub", "audio"} {
 			classes[code+kind] |= tag
 		}
 	}

@@ -1,151 +1,148 @@
 package identify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/folderkit/folderkit/smm/internal/fact"
-	"github.com/folderkit/folderkit/smm/internal/scan"
 	"github.com/folderkit/folderkit/smm/internal/skip"
 	"github.com/folderkit/folderkit/smm/medianame"
 )
 
 // This file checks the readings of a show's names against each other.
 
-// checkDuplicates takes the reading from a group if one of its videos may have to keep its
-// name, as a second copy of an episode, and would then be read as another episode once the
-// rest of the group has been renamed.
-func (r *Reader) checkDuplicates(items []*Item, groups []*group, w Work) {
-	type placing struct {
-		group    *group
-		season   int
-		episodes []int
-	}
-	placings, copies := map[*Item]placing{}, map[[2]int]int{}
+// A placing is where a group's reading puts one of its videos.
+type placing struct {
+	video    *Item
+	group    *group
+	season   int
+	episodes []int
+}
+
+// A slot is the place of one file in a show.
+type slot struct{ season, episode, part int }
+
+func (p placing) slot() slot { return slot{p.season, p.episodes[0], p.video.Episode.Part} }
+
+func placingsOf(groups []*group) (placed []placing) {
 	for _, g := range groups {
 		for _, it := range g.videos {
 			if season, episodes, ok := g.place(it); ok {
-				placings[it] = placing{g, season, episodes}
-				copies[[2]int{season, episodes[0]}]++
+				placed = append(placed, placing{it, g, season, episodes})
 			}
 		}
 	}
-	if len(placings) == 0 {
+	return placed
+}
+
+// checkSecondRun takes back readings that would change how the videos left behind are read.
+// Those are the skipped ones, and perhaps the second copies of an episode.
+func (r *Reader) checkSecondRun(items []*Item, groups []*group, w Work) {
+	placed := placingsOf(groups)
+	if len(placed) == 0 {
 		return
+	}
+	for _, renamed := range [][]placing{placed, withoutCopies(items, placed)} {
+		later := r.placingsAfter(renamed, items, groups, w)
+		if len(later) == 0 {
+			continue
+		}
+		now := make(map[*Item]placing, len(placed))
+		for _, p := range placed {
+			now[p.video] = p
+		}
+		for _, l := range later {
+			if p := now[l.video]; p.season == l.season && slices.Equal(p.episodes, l.episodes) {
+				continue
+			}
+			why := skip.Ambiguous.Because("renaming it would change how %q is read; put the season and episode in that one's name", l.video.Name())
+			for _, p := range placed {
+				p.group.refuse(why)
+			}
+			return
+		}
+	}
+}
+
+// withoutCopies returns the placings of the episodes that have only one video.
+func withoutCopies(items []*Item, placed []placing) []placing {
+	copies := map[[2]int]int{}
+	for _, p := range placed {
+		copies[[2]int{p.season, p.episodes[0]}]++
 	}
 	for _, it := range items {
 		if e := it.Episode; e.Stated {
 			copies[[2]int{e.Season, e.Episodes[0]}]++
 		}
 	}
-	isCopy := func(it *Item) bool {
-		p, ok := placings[it]
-		return ok && copies[[2]int{p.season, p.episodes[0]}] > 1
-	}
-	if !slices.ContainsFunc(items, isCopy) {
-		return
-	}
+	return slices.DeleteFunc(slices.Clone(placed), func(p placing) bool { return copies[[2]int{p.season, p.episodes[0]}] > 1 })
+}
 
-	afterwards := slices.Clone(items)
+// placingsAfter returns where the other videos would be put once these have been renamed.
+func (r *Reader) placingsAfter(renamed []placing, items []*Item, groups []*group, w Work) []placing {
+	left := -len(renamed)
+	for _, g := range groups {
+		left += len(g.videos)
+	}
+	if left == 0 {
+		return nil
+	}
+	newItems := make(map[*Item]*Item, len(renamed))
+	for _, p := range renamed {
+		it := *p.video
+		it.edited = false
+		it.place(p.season, p.episodes)
+		newItems[p.video] = &it
+	}
+	afterwards := make([]*Item, len(items))
 	for i, it := range items {
-		if p, ok := placings[it]; ok && !isCopy(it) {
-			renamed := *it
-			renamed.edited = false
-			renamed.place(p.season, p.episodes)
-			afterwards[i] = &renamed
-		}
+		afterwards[i] = cmp.Or(newItems[it], it)
 	}
-	left := groupsOf(afterwards)
-	r.decide(afterwards, left, w)
-	for _, g := range left {
-		for _, it := range g.videos {
-			p := placings[it]
-			season, episodes, ok := g.place(it)
-			if ok && isCopy(it) && (season != p.season || !slices.Equal(episodes, p.episodes)) {
-				p.group.reading = nil
-				p.group.why = skip.Ambiguous.Because("number %d here may be a second copy of %s, or else %s; put the season and episode in that one's name",
-					it.Episode.Bare.Numbers[0], fact.Code(p.season, p.episodes...), fact.Code(season, episodes...))
-			}
-		}
-	}
+	groups = groupsOf(afterwards)
+	r.decide(afterwards, groups, w)
+	checkRivals(afterwards, groups)
+	return placingsOf(groups)
 }
 
-// unexplainedFolder returns the name of a subfolder, such as "Final Season" or "Year 3", that
-// may be why the group's numbers are low, or "". Seasons' lengths that were given go before it.
-func (n *numbering) unexplainedFolder(g *group) string {
-	it := g.videos[0]
-	if n.list.asked && len(n.list.counted) > 0 || g.lowest() > longestFirst || g.digits > 2 || it.Incoming {
-		return ""
-	}
-	for _, name := range scan.Upward(g.dir) {
-		f := n.reader.subfolder(name)
-		switch {
-		case f.IsPack:
-			return name
-		case f.Title == "", f.Section > 0, sortsFiles(f.Title), strings.HasPrefix(it.Stem, name):
-		case GoesBy(f.Title, n.work.Title, n.work.Aliases), isSpelling(f.Title, it.Episode.Show) && !it.Episode.ShowFromFolder:
-		case medianame.ParseEpisode(name, "").Bare.Marked: // "Episode 1"
-		default:
-			return name
-		}
-	}
-	return ""
-}
-
-// fewestTagged is how many episodes' titles must end in one word to show that it is a tag.
+// fewestTagged is how many episodes must have the same words for a title to show that they are tags.
 const fewestTagged = 3
 
-// dropRepeatedTags takes a release tag that no list has from the end of titles. It shows
-// itself by its capitals, and by ending every title in a season's releases, as in
-// "Tide.S01E02.Low.Water.XyZSub.720p".
+// dropRepeatedTags drops a title that is only release tags which no list has, as in
+// "Tide.S01E02.XyZSub.720p". They show themselves by their capitals, and by being the whole
+// title of several episodes. A word that only ends titles may be theirs, and stays.
 func dropRepeatedTags(items []*Item) {
-	bySeason := map[int][]*Item{}
+	byTitle := map[string][]*Item{}
 	for _, it := range items {
-		if e := it.Episode; !e.Right && e.Title != "" && e.Version != "" && len(e.Episodes) > 0 {
-			bySeason[e.Season] = append(bySeason[e.Season], it)
+		if e := it.Episode; !e.Right && e.Title != "" && e.Version != "" && len(e.Episodes) > 0 && it.titleMayBeTags() {
+			byTitle[e.Title] = append(byTitle[e.Title], it)
 		}
 	}
-	for _, videos := range bySeason {
-		for word := commonTag(videos); word != ""; word = commonTag(videos) {
-			for _, it := range videos {
-				e := it.editEpisode()
-				e.Title = strings.TrimRight(strings.TrimSuffix(e.Title, word), " -")
-				e.TitleInName = e.Title != ""
-			}
+	for _, videos := range byTitle {
+		episodes := map[int]bool{}
+		for _, it := range videos {
+			episodes[it.Episode.Episodes[0]] = true
+		}
+		if len(episodes) < fewestTagged {
+			continue
+		}
+		for _, it := range videos {
+			e := it.editEpisode()
+			e.Title, e.TitleInName = "", false
 		}
 	}
 }
 
-// commonTag returns the possible tag that ends all the titles, if they are of enough episodes, or "".
-func commonTag(videos []*Item) string {
-	word, episodes := videos[0].possibleTag(), map[int]bool{}
-	for _, it := range videos {
-		if word == "" || it.possibleTag() != word {
-			return ""
+// titleMayBeTags reports whether every word of the title is written as release tags are.
+func (it *Item) titleMayBeTags() bool {
+	for word := range strings.FieldsSeq(it.Episode.Title) {
+		isPlain := isLower(word) || word == medianame.Capitalize(strings.ToLower(word))
+		if isPlain || !strings.Contains(it.Stem, "."+word+".") {
+			return false
 		}
-		episodes[it.Episode.Episodes[0]] = true
 	}
-	if len(episodes) < fewestTagged {
-		return ""
-	}
-	return word
-}
-
-// possibleTag returns the last word of the title, if it is written as release tags are, or "".
-func (it *Item) possibleTag() string {
-	e := it.Episode
-	word := e.Title[strings.LastIndexByte(e.Title, ' ')+1:]
-	switch {
-	case len(word) < 2, word == medianame.Capitalize(strings.ToLower(word)), isLower(word), !strings.ContainsFunc(e.Show, unicode.IsLower):
-		return ""
-	case strings.ContainsFunc(word, isSeparator), !strings.Contains(it.Stem, "."+word+"."):
-		return ""
-	}
-	if _, part := medianame.CutPart(e.Title); part > 0 { // "Part II"
-		return ""
-	}
-	return word
+	return strings.ContainsFunc(it.Episode.Show, unicode.IsLower)
 }
 
 // extraWords in a title make a second file of an episode a piece about that episode.

@@ -83,6 +83,8 @@ type reading func(number int) (season, episode int, ok bool)
 func (g *group) lowest() int  { return g.numbers[0] }
 func (g *group) highest() int { return g.numbers[len(g.numbers)-1] }
 
+func (g *group) refuse(why skip.Why) { g.reading, g.why = nil, why }
+
 // place returns where the group's reading puts one of its videos.
 func (g *group) place(it *Item) (season int, episodes []int, ok bool) {
 	if g.reading == nil {
@@ -155,7 +157,10 @@ func (r *Reader) number(items []*Item, w Work) episodeList {
 	if otherOrder {
 		list = r.decide(items, groups, w)
 	}
-	r.checkDuplicates(items, groups, w)
+	for _, it := range checkRivals(items, groups) {
+		it.doubt(skip.Duplicate.Because("a file with only a number may be the same episode, and no version such as 1080p tells them apart; keep one, or correct the name that is wrong"))
+	}
+	r.checkSecondRun(items, groups, w)
 	for _, g := range groups {
 		if otherOrder && g.why.Remedy == skip.GiveSeasons {
 			g.why = skip.Contradiction.Because("the list of episodes has the files' titles at other numbers, so it cannot place this one; put the season and episode in its name")

@@ -149,8 +149,11 @@ const longestWait = 5
 // namesItsSeason reports whether an episode that has a later season also gives that season's
 // name after the show's, as in "Season 2/Tide - Harbour Arc - 01" and "Tide II S02E01".
 func namesItsSeason(it *Item, show string) bool {
-	season := max(it.Episode.Season, it.Episode.Bare.Season)
-	rest := strings.Join(wordsAfter(it.claim.title, show), " ")
+	return namesSeason(it.claim.title, show, max(it.Episode.Season, it.Episode.Bare.Season))
+}
+
+func namesSeason(title, show string, season int) bool {
+	rest := strings.Join(wordsAfter(title, show), " ")
 	return season > 1 && (looseKey(rest) == strconv.Itoa(season) || hasWord(rest, seasonWords) && !hasWord(rest, sideWords))
 }
 
@@ -164,7 +167,7 @@ func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) b
 		return false
 	case slices.ContainsFunc(t.claims, func(c claim) bool { return c.year != 0 && !sameYear(c.year, w.Year) }):
 		return false
-	case slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) || isPartOfStory(it.Episode) }):
+	case slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) || r.hasDoubtfulTitle(it) }):
 		return false
 	case w.Type == fact.Movie && mayBeTranslation(t.claims[0], w.Title, w.Year) && !r.folder.Release:
 		return true
@@ -176,12 +179,6 @@ func (r *Reader) keepOwnTitle(w Work, t tally, titles titleSet, items []*Item) b
 // One that only adds words, such as "Vol II", is another film.
 func mayBeTranslation(c claim, title string, year int) bool {
 	return c.year != 0 && c.year == year && !hasWord(c.title, sideWords) && wordsAfter(c.title, title) == nil
-}
-
-// isPartOfStory reports whether a name is like "Season 3/Low Water - Part 2". Its title
-// is then more likely a story's than the show's, and its number is not the season's.
-func isPartOfStory(e *medianame.Episode) bool {
-	return e.Bare.HasSeason && hasWord(e.Bare.Pattern, []string{"part", "pt"})
 }
 
 // replacedTitles returns a test for the titles that a caller wants replaced even in right names.

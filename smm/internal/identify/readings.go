@@ -47,17 +47,19 @@ func (g *group) isFansubStyle() bool {
 }
 
 // mayBeFilms reports whether the names are like "Rocky 1" and "Rocky 2": a title and one digit.
-func (g *group) mayBeFilms() bool {
+// In a folder with a year, a few digits alone may be a film's parts too.
+func (n *numbering) mayBeFilms(g *group) bool {
+	mayBeParts := n.reader.folder.Year != 0 && g.highest() <= mostFilmParts
 	return g.digits == 1 && !slices.ContainsFunc(g.videos, func(it *Item) bool {
 		e := it.Episode
-		return e.Bare.Marked || e.Title != "" || e.ShowFromFolder || strings.HasSuffix(e.Bare.Pattern, "- ") || strings.HasPrefix(it.Stem, "[")
+		return e.Bare.Marked || e.Title != "" || e.ShowFromFolder && !mayBeParts || strings.HasSuffix(e.Bare.Pattern, "- ") || strings.HasPrefix(it.Stem, "[")
 	})
 }
 
 // asHundreds reads codes if the season's folder agrees, or two hundreds each start at 01.
 // It goes before a list of episodes, which would take 101 for the hundred-and-first.
 func (n *numbering) asHundreds(g *group) reading {
-	if !g.couldBeCodes() {
+	if !g.couldBeCodes() || n.unexplainedFolder(g) != "" {
 		return nil
 	}
 	starts := 0
@@ -75,7 +77,11 @@ func (n *numbering) asHundreds(g *group) reading {
 
 // read returns the group's reading, and why those of its videos are skipped that it does not place.
 func (n *numbering) read(g *group) (reading, skip.Why) {
-	switch {
+	switch name := n.unexplainedFolder(g); {
+	case name != "" && g.hasSeason:
+		return nil, skip.Ambiguous.Because("its folder %q may hold something other than the season's episodes; if it is one, put it in a folder \"Season %d\"", name, g.season)
+	case name != "" && !n.isCountedThrough(g):
+		return nil, g.adviseSeasonFolder(skip.NoSeason.Because("its folder %q may hold a later season or a side story", name))
 	case g.hasSeason && g.season == 0:
 		return inSeason(0, 0), skip.Why{}
 	case g.section > 1 && !n.followsOn(g):
@@ -84,6 +90,12 @@ func (n *numbering) read(g *group) (reading, skip.Why) {
 		return n.readInSeason(g)
 	}
 	return n.readWithNoSeason(g)
+}
+
+// isCountedThrough reports whether the numbers count from the show's start whatever their
+// folder is called, as those in the folders of a long show's arcs do.
+func (n *numbering) isCountedThrough(g *group) bool {
+	return n.list.asked && len(n.list.counted) > 0 || g.lowest() > longestFirst || g.digits > 2
 }
 
 // followsOn reports whether a later part's numbers go on where the files before it end.
@@ -174,9 +186,6 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 	if g.couldBeCodes() && !isNext && (startsHundred || !g.isFansubStyle()) {
 		return n.readPossibleCodes(g)
 	}
-	if name := n.unexplainedFolder(g); name != "" && !isNext {
-		return nil, g.adviseSeasonFolder(skip.NoSeason.Because("its folder %q may hold a later season or a side story", name))
-	}
 	season, episode, _ := n.byList(max(g.lowest(), 1))
 	isListed := n.fitsList(g)
 	isTaken := isListed && n.known[season] != nil && n.known[season].has[episode]
@@ -187,7 +196,7 @@ func (n *numbering) readWithNoSeason(g *group) (reading, skip.Why) {
 		return n.byList, n.pastList()
 	case isNext:
 		return inSeason(latest, 0), skip.Why{}
-	case g == n.firstSeason && g.mayBeFilms():
+	case g == n.firstSeason && n.mayBeFilms(g):
 		return nil, g.adviseSeasonFolder(skip.Ambiguous.Because("its number may be a sequel's or a film part's, and nothing shows that it is an episode"))
 	case g == n.firstSeason && g.digits <= 2 && n.list.counting.length(2) == 0, n.isMiniseries(g):
 		return inSeason(1, 0), skip.Why{}

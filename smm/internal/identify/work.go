@@ -100,7 +100,7 @@ func (r *Reader) titleFromNames(w Work, t tally, items []*Item, earlier Work) st
 	case title != "" && !r.folder.Release && (r.folder.Year != 0 || r.folder.IDs != medianame.IDs{}): // someone chose that name with care
 	case earlier.Title != "" && t.names(newTitleSet(w.Type, earlier.Title)):
 		return earlier.Title
-	case sole == "", slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) || isPartOfStory(it.Episode) }):
+	case sole == "", slices.ContainsFunc(items, func(it *Item) bool { return r.inOwnFolder(it, sole) || r.hasDoubtfulTitle(it) }):
 	case w.Type == fact.TVShow && title != "" && NamesOnePart(sole, title):
 	case w.Type == fact.Movie && t.claims[0].year == 0: // with no year, a film's name is as likely "rip" as its title
 	default:
