@@ -175,7 +175,7 @@ func (n *name) isLeftover(i, last, showYear int) bool {
 	case t.year(): // "Ebb.2019.1080p", but not "1969", "Class.of.2019" or "Christmas.2019"
 		aired := t.value == showYear || t.value >= max(showYear, firstReleaseYear) && !endsName
 		return aired && !n.at(last-1).is(binder) && n.at(last-1).text != "christmas"
-	case !endsName, n.spaced:
+	case !endsName, n.spaced && (last != i || t.gap != "."):
 		return false
 	case t.gap == "-": // "Ebb-GRP" and "S01E02-grp", but not "S01E02-Ebb"
 		return n.shouted(last) || last == i && n.spelled(i) != capitalizeWord(t.text) && strings.Contains(n.raw, ".")

@@ -96,8 +96,9 @@ func (n *name) wordsEnd(i int) int {
 	end := n.tail(i)
 	for n.at(end).opens() && !n.fansub {
 		after := n.bracketEnd(end)
-		severalWords := n.at(end+1).afterSpace() && after > end+1 || n.at(end).bracket == '{' // Radarr's "{Noir}"
-		wordFollows := n.at(after).word() && n.at(after).gap == "] "                          // "Low [Spring] Tide"
+		isSpace := n.at(end+1).afterSpace() || n.at(end+1).gap == "_" && n.at(end).gap == "_["
+		severalWords := isSpace && after > end+1 || n.at(end).bracket == '{' // Radarr's "{Noir}"
+		wordFollows := n.at(after).word() && n.at(after).gap == "] "         // "Low [Spring] Tide"
 		if n.holds(end, after, anyTag) || !severalWords && !wordFollows {
 			break
 		}
