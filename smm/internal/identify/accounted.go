@@ -112,9 +112,10 @@ func checkRivals(items []*Item, groups []*group) (twins []*Item) {
 		}
 		version, hasRival := p.video.Episode.Version, contested[p.slot()]
 		for _, other := range stated[p.slot()] {
-			isTwin := version != "" && version == other.Episode.Version
+			// A format may take the version from the release's folder.
+			isTwin := version != "" && version == cmp.Or(other.Episode.Version, medianame.ParseRelease(other.Path()).Resolution)
 			hasRival = hasRival || version == "" || isTwin
-			if isTwin && !other.Episode.Right {
+			if isTwin && (!other.Episode.Right || other.Episode.Version == "") {
 				twins = append(twins, other)
 			}
 		}
