@@ -144,7 +144,7 @@ func (n *name) filmStart(inCollection bool) (start, year int) {
 		return start + 1, t.value
 	case t.year() && next.dashed() && (n.filmYear(start+1) == 0 || n.spellsTitleWithYear(start+1)) && n.tail(start+1) > start+1: // "1999 - Tide"
 		return start + 1, t.value
-	case t.year() && next.word() && n.at(n.filmYear(start+1)).value == t.value && n.filmYear(start+1) > 0: // "1999 - Tide (1999)"
+	case n.repeatsYear(start):
 		return start + 1, 0
 	case t.year() && t.opens(), t.digits == 1 && next.opens() && !before.is(site): // "[REC] (2007)", "[REC] 2 (2009)"
 		return 0, 0
@@ -287,4 +287,16 @@ func (n *name) isAirDate(m match) bool {
 // standsAlone reports whether token i is a bare number that ends a field and is in no bracket.
 func (n *name) standsAlone(i int) bool {
 	return n.bare(i, clues{}) && n.ends(i+1) && n.at(i).bracket == 0 && !isHeight(n.at(i))
+}
+
+// repeatsYear reports whether token i is the film's year, written before its title too.
+func (n *name) repeatsYear(i int) bool {
+	year := n.filmYear(i + 1)
+	switch {
+	case !n.at(i).year(), !n.at(i + 1).word(), year == 0, n.at(year).value != n.at(i).value:
+		return false
+	case n.at(i + 1).dashed(), n.messy(0): // "1999 - Tide (1999)"
+		return true
+	}
+	return !n.alone(year) // "1923 Bay (1923)" is a right name
 }
