@@ -66,22 +66,17 @@ func (m mediaTools) recognizeFolder(ctx context.Context, in recognizeArgs) (reco
 		return recognizeResult{}, err
 	}
 	key := snapshotKey{path: in.Path}
-	plan, done, err := whole(m.snapshot, p, key, func() (smm.FolderPlan, error) {
-		if p.isFirst() {
-			return m.reader(ctx).RecognizeAll(ctx, in.Path, in.hints())
-		}
-		stored, err := m.storedMetadata(ctx, in.Path)
-		if err != nil || stored.Type != smm.TVShows {
-			return smm.FolderPlan{Metadata: stored}, err
-		}
-		return m.reader(ctx).RecognizeAll(ctx, in.Path, smm.Hints{})
+	found, done, err := whole(m.snapshot, p, key, func() (recognized, error) {
+		plan, err := m.recognizeForPage(ctx, p, in)
+		return recognized{plan, audit(plan.Metadata)}, err
 	})
 	if err != nil {
 		return recognizeResult{}, err
 	}
 	defer done(key)
 
-	out := recognizeResult{lookup: lookupOf(plan), metadataResult: m.takeMetadata(p, plan.Metadata)}
+	plan := found.plan
+	out := recognizeResult{lookup: lookupOf(plan), metadataResult: m.takeMetadata(p, found.audited)}
 	if plan.Metadata.Type == smm.TVShows {
 		out.ShowCount, out.Shows = len(plan.Shows), takeRecognizedShows(p, plan)
 	}
@@ -89,6 +84,32 @@ func (m mediaTools) recognizeFolder(ctx context.Context, in recognizeArgs) (reco
 	out.page, err = p.finish("")
 	return out, err
 }
+
+// recognizeForPage applies the arguments only for the first page.
+func (m mediaTools) recognizeForPage(ctx context.Context, p *pager, in recognizeArgs) (smm.FolderPlan, error) {
+	if p.isFirst() {
+		return m.reader(ctx).RecognizeAll(ctx, in.Path, in.hints())
+	}
+	stored, err := m.storedMetadata(ctx, in.Path)
+	if err != nil || stored.Type != smm.TVShows {
+		return smm.FolderPlan{Metadata: stored}, err
+	}
+	return m.reader(ctx).RecognizeAll(ctx, in.Path, smm.Hints{})
+}
+
+type recognized struct {
+	plan smm.FolderPlan
+	audited
+}
+
+// audited is metadata with its gaps and duplicates, which are worked out once for all pages.
+type audited struct {
+	smm.Metadata
+	missing    []string
+	duplicates []smm.Duplicate
+}
+
+func audit(md smm.Metadata) audited { return audited{md, md.Missing(), md.Duplicates()} }
 
 type metadataArgs struct {
 	folderArgs
@@ -138,7 +159,10 @@ func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (stor
 		return storedResult{}, err
 	}
 	key := snapshotKey{path: in.Path}
-	stored, done, err := whole(m.snapshot, p, key, func() (smm.Metadata, error) { return m.storedMetadata(ctx, in.Path) })
+	stored, done, err := whole(m.snapshot, p, key, func() (audited, error) {
+		md, err := m.storedMetadata(ctx, in.Path)
+		return audit(md), err
+	})
 	if err != nil {
 		return storedResult{}, err
 	}
@@ -154,7 +178,7 @@ func (m mediaTools) getMediaMetadata(ctx context.Context, in metadataArgs) (stor
 	return out, err
 }
 
-func (m mediaTools) takeMetadata(p *pager, md smm.Metadata) metadataResult {
+func (m mediaTools) takeMetadata(p *pager, md audited) metadataResult {
 	const mostAliases, mostPaths = 20, 20
 	out := metadataResult{
 		MediaFolderPath: md.Folder,
@@ -166,8 +190,8 @@ func (m mediaTools) takeMetadata(p *pager, md smm.Metadata) metadataResult {
 		EpisodeFormat:   md.EpisodeFormat,
 		FilmFormat:      md.FilmFormat,
 	}
-	out.Missing = take(p, md.Missing(), pageBytes/4, func(episodes string) string { return episodes })
-	out.Duplicates = take(p, md.Duplicates(), pageBytes/2, func(d smm.Duplicate) duplicate { return duplicate{d.What, first(d.Paths, mostPaths)} })
+	out.Missing = take(p, md.missing, pageBytes/4, func(episodes string) string { return episodes })
+	out.Duplicates = take(p, md.duplicates, pageBytes/2, func(d smm.Duplicate) duplicate { return duplicate{d.What, first(d.Paths, mostPaths)} })
 	out.MediaFiles = take(p, md.Files, pageBytes, newMediaFile)
 	out.Credit = md.Catalog.Credit
 	return out
